@@ -16,6 +16,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/model"
@@ -231,7 +233,7 @@ func readSample(t *testing.T, name string) *Trained {
 
 // The samples were trained on hums of gain near 1 and 4. They must never be written anew.
 func TestFormat1StillOpens(t *testing.T) {
-	for name, score := range map[string]float64{"knn": 1.000000, "svm": 1.126121, "forest": 1.000000, "rbf": 0.801723, "lvq": 0.652819, "som": 0.754496, "mlp": 0.942332, "mlp-lbfgs": 0.913165, "wrapped": 1.081060} {
+	for name, score := range map[string]float64{"knn": 1.000000, "svm": 1.126121, "forest": 1.000000, "rbf": 0.801723, "lvq": 0.652819, "som": 0.754496, "mlp": 0.942332, "mlp-lbfgs": 0.913165, "wrapped": 1.081060, "cnn": 0.837661} {
 		t.Run(name, func(t *testing.T) {
 			trained := readSample(t, name)
 			quiet, err := trained.classify(t.Context(), hum(64, 1000, 1))
@@ -243,6 +245,37 @@ func TestFormat1StillOpens(t *testing.T) {
 				t.Errorf("got %v and %v, want quiet, and loud with the score %v", quiet, loud, score)
 			}
 		})
+	}
+}
+
+// knocks is a second of a 6205 bearing at 1,800 rpm whose outer race rings at 3 kHz, in noise.
+func knocks(strength float64) *dataset.Catalog {
+	const rate, period = 12000, 1 / (30 * 3.5848)
+	rng := param.Rand(1)
+	x := make([]float64, rate)
+	for i := range x {
+		since := math.Mod(float64(i)/rate, period)
+		x[i] = rng.NormFloat64() + strength*math.Exp(-800*since)*math.Sin(2*math.Pi*3000*since)
+	}
+	c := catalogOf([]dataset.Signal{{Name: "vibration", Rate: rate, Samples: x}})
+	c.Recordings[0].Attr = map[string]string{"rpm": "1800", "type": "6205"}
+	return c
+}
+
+// The sample was trained on simulated bearings. It must never be written anew.
+func TestFormat1EnvelopeStillOpens(t *testing.T) {
+	trained := readSample(t, "envelope")
+	for strength, want := range map[float64]WindowAnswer{
+		0: {Class: "healthy", Scores: []float64{0.1454585, 0.7197355, 0.0809598, 0.0538462}},
+		2: {Class: "outer", Scores: []float64{0.0002307, 0.0035642, 0.0003496, 0.9958555}},
+	} {
+		answers, err := trained.Predict(t.Context(), knocks(strength))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := answers[0].Windows[0]; got.Class != want.Class || !floats.EqualApprox(got.Scores, want.Scores, 1e-6) {
+			t.Errorf("strength %v: got %v, want %v", strength, got, want)
+		}
 	}
 }
 
@@ -308,6 +341,9 @@ func samples(t testing.TB) (texts [][]byte) {
 	t.Helper()
 	names, _ := filepath.Glob("testdata/format1/*.json")
 	for _, name := range names {
+		if filepath.Base(name) == "cnn.json" { // too many values to damage one by one
+			continue
+		}
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
