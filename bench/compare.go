@@ -52,8 +52,7 @@ func versus(work string, ours, theirs run) []string {
 // downloads nothing. It writes the ladder with the model of one kind, or with all for
 // "", to study.toml, and returns the mirror.
 func prepare(w *workshop, kind string) (string, error) {
-	store := dataset.DefaultStore()
-	store.Progress = os.Stderr
+	store := dataset.Store{Progress: os.Stderr}
 	if err := store.Fetch(w.ctx, "cwru"); err != nil {
 		return "", err
 	}

@@ -31,7 +31,7 @@ func train(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	data, rng := model.Data{X: model.Matrix(32*batch, features), Classes: make([]string, classes)}, param.Rand(0)
+	data, rng := model.Data{X: slices.Collect(slices.Chunk(make([]float64, 32*batch*features), features)), Classes: make([]string, classes)}, param.Rand(0)
 	data.Columns = feature.Raw{}.Names(feature.Window{Channels: []dataset.Signal{{Name: "x", Samples: data.X[0]}}})
 	for _, row := range data.X {
 		for j := range row {

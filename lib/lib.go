@@ -8,6 +8,8 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -73,4 +75,16 @@ func build() *debug.BuildInfo {
 		return info
 	}
 	return &debug.BuildInfo{}
+}
+
+// CacheDir returns the folder of downloads and finished work: FAULTLAB_CACHE, or
+// a folder in the user's cache folder or, with no home, in the working folder.
+func CacheDir() string {
+	if dir := os.Getenv("FAULTLAB_CACHE"); dir != "" {
+		return dir
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		return filepath.Join(dir, "faultlab")
+	}
+	return ".faultlab-cache"
 }

@@ -28,6 +28,11 @@ type Catalog struct {
 	Columns    []string // the keys of each recording's Attr, in order
 	Recordings []Recording
 	Source     Source
+	// Recipe holds all that a simulator's samples depend on: its settings and its seed.
+	// Work on a simulated catalog that has none is not cached.
+	Recipe any
+	// Chaotic marks a simulator in which a change in the last bit grows into another signal.
+	Chaotic bool
 }
 
 // An Input is a file that a recording was read from.

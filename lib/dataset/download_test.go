@@ -121,7 +121,7 @@ func TestManyStudiesWaitOnceForASilentMirror(t *testing.T) {
 	patience = 300 * time.Millisecond
 	for range 3 {
 		for _, name := range Names() {
-			c, err := Open(t.Context(), name, store)
+			c, err := store.Open(t.Context(), name)
 			if err == nil {
 				err = c.Fetch(t.Context())
 			}

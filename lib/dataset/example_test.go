@@ -11,7 +11,7 @@ import (
 // How many physical bearings stand behind the usual CWRU study? The catalog
 // answers with no download.
 func ExampleCatalog_Where() {
-	all, err := dataset.Open(context.Background(), "cwru", dataset.DefaultStore())
+	all, err := dataset.Open(context.Background(), "cwru")
 	if err != nil {
 		log.Fatal(err)
 	}

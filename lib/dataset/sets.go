@@ -24,25 +24,28 @@ func Names() []string {
 
 // Open returns the catalog of a built-in set. Its recordings are fetched when
 // they are needed, but a set whose labels are in its download fetches those now.
-func Open(ctx context.Context, name string, store Store) (*Catalog, error) {
-	p, err := store.pinned(name)
+func Open(ctx context.Context, name string) (*Catalog, error) { return Store{}.Open(ctx, name) }
+
+// Open is the function [Open] for a store of your choice.
+func (s Store) Open(ctx context.Context, name string) (*Catalog, error) {
+	p, err := s.pinned(name)
 	if err != nil {
 		return nil, err
 	}
-	s := &source{files: p}
+	from := &source{files: p}
 	var t *Table
 	switch name {
 	case "hydraulic":
-		t, err = hydraulic(ctx, p, s)
+		t, err = hydraulic(ctx, p, from)
 	case "mafaulda-features":
-		t, err = mafaulda(ctx, s)
+		t, err = mafaulda(ctx, from)
 	default:
 		t, err = embedded("catalogs/" + name + ".csv")
 	}
 	if err != nil {
 		return nil, err
 	}
-	c, err := newCatalog(name, t, s)
+	c, err := newCatalog(name, t, from)
 	if err == nil && name == "hydraulic" {
 		for i, r := range c.Recordings {
 			c.Recordings[i].ID = "cycle " + r.Attr["row"]

@@ -31,7 +31,7 @@ func TestSets(t *testing.T) {
 		"mafaulda-features": {880, map[string]int{"setup": 18, "condicao": 4}, "", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c, err := Open(t.Context(), name, store)
+			c, err := store.Open(t.Context(), name)
 			skipUnavailable(t, err)
 			if len(c.Recordings) != want.recordings {
 				t.Errorf("%d recordings", len(c.Recordings))

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,29 +13,18 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/data"
+	"github.com/faultlab-go/faultlab/lib"
 )
 
 // ErrAltered marks a file of a built-in set that does not have its pinned checksum.
 var ErrAltered = errors.New("altered or cut off")
 
 // A Store says where the files of the built-in sets are kept and come from.
+// An empty Cache follows FAULTLAB_CACHE, and an empty Mirror FAULTLAB_MIRROR.
 type Store struct {
 	Cache    string    // downloads go in its folder "data"
 	Mirror   string    // a folder or URL that holds SET/FILE; if set, the only source
 	Progress io.Writer // shows downloads; may be nil
-}
-
-// DefaultStore follows FAULTLAB_CACHE and FAULTLAB_MIRROR. The cache defaults to
-// a folder in the user's cache folder or, with no home, in the working folder.
-func DefaultStore() Store {
-	s := Store{Cache: os.Getenv("FAULTLAB_CACHE"), Mirror: os.Getenv("FAULTLAB_MIRROR")}
-	if s.Cache == "" {
-		s.Cache = ".faultlab-cache"
-		if dir, err := os.UserCacheDir(); err == nil {
-			s.Cache = filepath.Join(dir, "faultlab")
-		}
-	}
-	return s
 }
 
 // A pin is what a file must be, and where it is published.
@@ -57,6 +47,8 @@ func (s Store) pinned(name string) (*pinned, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Cache = cmp.Or(s.Cache, lib.CacheDir())
+	s.Mirror = cmp.Or(s.Mirror, os.Getenv("FAULTLAB_MIRROR"))
 	p := &pinned{Store: s, Set: set, pins: map[string]pin{}}
 	t, err := embedded("files/" + p.Folder + ".csv")
 	if err != nil {

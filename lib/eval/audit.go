@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 	"github.com/faultlab-go/faultlab/lib/model"
 )
@@ -39,7 +40,7 @@ func (s *Set) Leaks(folds []Fold) []Finding {
 		fix = "record a second unit of each shared class, or leave the class out with `where`"
 	}
 	found := []Finding{{Check: "units", Level: Leak, Fix: fix,
-		Detail: fmt.Sprintf("%d of %d units are on both sides: %s", len(units), len(s.Units), List(model.Pick(s.Units, units)))}}
+		Detail: fmt.Sprintf("%d of %d units are on both sides: %s", len(units), len(s.Units), lists.Text(lists.Pick(s.Units, units)))}}
 	recordings := s.onBothSides(folds, func(r Row) int { return r.Recording })
 	if len(recordings) == 0 {
 		return found
@@ -64,7 +65,7 @@ func (s *Set) IDs(recordings []int) string {
 	for n, r := range recordings {
 		ids[n] = s.Recordings[r].ID
 	}
-	return List(ids)
+	return lists.Text(ids)
 }
 
 // Straddling returns the groups of copies that some fold has on both sides,
@@ -103,7 +104,7 @@ func (s *Set) LoneClasses() []Finding {
 		return nil
 	}
 	return []Finding{{Check: "one-unit", Level: Confound,
-		Detail: "a class with one unit cannot be told from that unit: " + List(lone),
+		Detail: "a class with one unit cannot be told from that unit: " + lists.Text(lone),
 		Fix:    "record a second unit of each such class, or leave the class out with `where`"}}
 }
 
@@ -120,7 +121,7 @@ func (s *Set) Nearness(fold Fold, x [][]float64) []Finding {
 	columns = thin(columns, mostColumns)
 	read := func(rows []int) (table [][]float64) {
 		for _, i := range rows {
-			table = append(table, model.Pick(x[s.Rows[i].Number], columns))
+			table = append(table, lists.Pick(x[s.Rows[i].Number], columns))
 		}
 		return table
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 )
 
@@ -36,7 +37,7 @@ func (s *Set) FoldValues(folds []Fold, predictions []model.Prediction, metric Me
 	if s.complete(folds) {
 		key = func(n int) int { return n }
 	}
-	for _, together := range model.Gather(len(folds), key) {
+	for _, together := range lists.Gather(len(folds), key) {
 		without := func(left int) float64 {
 			var p pool
 			for _, n := range together {
@@ -90,7 +91,7 @@ func (s *Set) Compare(folds []Fold, metric Metric, contenders []Contender) []Tes
 	}
 	keys := make([]string, len(folds))
 	for n, f := range folds {
-		keys[n] = Ranges(f.Test)
+		keys[n] = lists.Ranges(f.Test)
 	}
 	// Name order, so that the order of models in a manifest changes no test.
 	contenders = slices.SortedFunc(slices.Values(contenders), func(a, b Contender) int { return cmp.Compare(a.Name, b.Name) })
@@ -115,8 +116,8 @@ func (s *Set) test(folds []Fold, keys []string, metric Metric, a, b Contender) T
 	var differences []float64
 	var test []int
 	trainRows := 0
-	for _, same := range model.Gather(min(len(a.Values), len(b.Values)), func(n int) string { return keys[n] }) {
-		differences = append(differences, mean(model.Pick(a.Values, same))-mean(model.Pick(b.Values, same)))
+	for _, same := range lists.Gather(min(len(a.Values), len(b.Values)), func(n int) string { return keys[n] }) {
+		differences = append(differences, mean(lists.Pick(a.Values, same))-mean(lists.Pick(b.Values, same)))
 		test, trainRows = append(test, folds[same[0]].Test...), trainRows+len(folds[same[0]].Train)
 	}
 	nan := math.NaN()

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -46,7 +46,7 @@ func (s *Set) Confound(attribute string, values []string) []Finding {
 	}
 	return []Finding{{
 		Check: "attribute", Level: Confound,
-		Detail: fmt.Sprintf("%s alone tells %s from the other classes, with a balanced accuracy of %.2f on held-out units", attribute, List(model.Pick(s.Classes, told)), best),
+		Detail: fmt.Sprintf("%s alone tells %s from the other classes, with a balanced accuracy of %.2f on held-out units", attribute, lists.Text(lists.Pick(s.Classes, told)), best),
 		Fix:    fmt.Sprintf("record every class at the same values of %s, or keep one value with `where`; never let it into the features", attribute),
 	}}
 }
@@ -72,7 +72,7 @@ func (s *Set) byChance(score float64, samples []sample, numbers []float64) bool 
 
 // tell returns the classes that the samples' values best tell from the rest, and how well.
 func (s *Set) tell(samples []sample, values int, numbers []float64) (best float64, told []int) {
-	counts := model.Matrix(values, len(s.Classes))
+	counts := lists.Matrix(values, len(s.Classes))
 	for _, x := range samples {
 		counts[x.value][x.class]++
 	}
@@ -80,8 +80,8 @@ func (s *Set) tell(samples []sample, values int, numbers []float64) (best float6
 
 	// The classes to tell from the rest: those that share their commonest value, and each alone.
 	classes := len(s.Classes)
-	groups := model.Gather(classes, func(class int) int { return model.Argmax(column(counts, class)) })
-	groups = append(groups, model.Gather(classes, func(class int) int { return class })...)
+	groups := lists.Gather(classes, func(class int) int { return lists.Argmax(column(counts, class)) })
+	groups = append(groups, lists.Gather(classes, func(class int) int { return class })...)
 	slices.SortStableFunc(groups, func(a, b []int) int { return len(a) - len(b) })
 	for _, group := range groups {
 		if score := twoWay(confusion, group); score > best {
@@ -116,8 +116,8 @@ func attributeValues(values []string) (names []string, numbers []float64) {
 // its own although other units share theirs, as when it alone has another rate.
 func heldOutGuesses(samples []sample, counts [][]float64, numbers []float64) Confusion {
 	classes := len(counts[0])
-	confusion := model.Matrix(classes, classes+1)
-	units := model.GroupBy(samples, func(x sample) int { return x.unit })
+	confusion := lists.Matrix(classes, classes+1)
+	units := lists.GroupBy(samples, func(x sample) int { return x.unit })
 	total, shared := make([]float64, classes), 0
 	var lone []sample
 	for _, x := range samples {
@@ -137,7 +137,7 @@ func heldOutGuesses(samples []sample, counts [][]float64, numbers []float64) Con
 			if !seen && held[x.class] == total[x.class] {
 				lone = append(lone, x)
 			} else if at := nearestSeen(counts, numbers, x.value); at >= 0 {
-				confusion[x.class][model.Argmax(counts[at])]++
+				confusion[x.class][lists.Argmax(counts[at])]++
 			} else {
 				confusion[x.class][classes]++
 			}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A cutter makes one round of folds.
@@ -46,9 +46,9 @@ func (c cutter) byColumn(all []int) (folds []Fold, err error) {
 	if i := slices.IndexFunc(rows, func(i int) bool { return values[group[i]] == "" }); i >= 0 {
 		return nil, fmt.Errorf("column %s is empty for %s", c.HoldOut, c.set.Recordings[c.set.Rows[rows[i]].Recording].ID)
 	}
-	present := distinct(model.Pick(group, rows))
+	present := distinct(lists.Pick(group, rows))
 	if len(present) < 2 {
-		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out", c.HoldOut, List(model.Pick(values, present)))
+		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out", c.HoldOut, lists.Text(lists.Pick(values, present)))
 	}
 	switch {
 	case c.TestShare > 0:
@@ -62,7 +62,7 @@ func (c cutter) byColumn(all []int) (folds []Fold, err error) {
 		}
 		for _, way := range ways {
 			f := divide(rows, func(i int) bool { return slices.Contains(way, group[i]) })
-			f.HeldOut = strings.Join(model.Pick(values, way), " ")
+			f.HeldOut = strings.Join(lists.Pick(values, way), " ")
 			folds = append(folds, f)
 		}
 	}
@@ -100,7 +100,7 @@ func (c cutter) ways(rows []int, values []string, group, present []int) ([][]int
 		}
 	}
 	if len(ways) < len(c.Test) {
-		return nil, fmt.Errorf("test lists %s, but column %s holds %s", List(c.Test), c.HoldOut, List(model.Pick(values, present)))
+		return nil, fmt.Errorf("test lists %s, but column %s holds %s", lists.Text(c.Test), c.HoldOut, lists.Text(lists.Pick(values, present)))
 	}
 	return ways, checkSize(len(ways), len(rows))
 }
@@ -109,16 +109,16 @@ func (c cutter) ways(rows []int, values []string, group, present []int) ([][]int
 func (c cutter) onePer(rows []int, values []string, group []int) ([][]int, error) {
 	var strata [][]int
 	count, placed := 1, map[int]bool{}
-	for _, members := range model.GroupBy(rows, func(i int) (key string) {
+	for _, members := range lists.GroupBy(rows, func(i int) (key string) {
 		for _, column := range c.OnePer {
 			key += c.set.Recordings[c.set.Rows[i].Recording].Attr[column] + "\x00"
 		}
 		return key
 	}) {
-		groups := distinct(model.Pick(group, members))
+		groups := distinct(lists.Pick(group, members))
 		for _, g := range groups {
 			if placed[g] {
-				return nil, fmt.Errorf("one_per: %s %s has more than one value of %s", c.HoldOut, values[g], List(c.OnePer))
+				return nil, fmt.Errorf("one_per: %s %s has more than one value of %s", c.HoldOut, values[g], lists.Text(c.OnePer))
 			}
 			placed[g] = true
 		}
@@ -149,7 +149,7 @@ func (c cutter) onePer(rows []int, values []string, group []int) ([][]int, error
 
 // dealt makes k grouped, stratified folds.
 func (c cutter) dealt(rows, group []int, k int) ([]Fold, error) {
-	groups, classes := model.Pick(group, rows), make([]int, len(rows))
+	groups, classes := lists.Pick(group, rows), make([]int, len(rows))
 	if n := len(distinct(groups)); n < k {
 		if !c.inner || n < 2 {
 			return nil, fmt.Errorf("%d folds need as many values of %s, and there are %d", k, c.HoldOut, n)
@@ -163,7 +163,7 @@ func (c cutter) dealt(rows, group []int, k int) ([]Fold, error) {
 		classes[n] = c.set.Rows[i].Class
 	}
 	place := make([]int, len(c.set.Rows))
-	for n, f := range model.Deal(classes, groups, k, c.rng) {
+	for n, f := range lists.Deal(classes, groups, k, c.rng) {
 		place[rows[n]] = f
 	}
 	folds := make([]Fold, k)
@@ -180,9 +180,9 @@ func (c cutter) stretches(rows []int, k int) ([]Fold, error) {
 	if err := checkSize(k, len(rows)); err != nil {
 		return nil, err
 	}
-	series := model.GroupBy(rows, func(i int) int { return c.set.Rows[i].Recording })
+	series := lists.GroupBy(rows, func(i int) int { return c.set.Rows[i].Recording })
 	if !slices.ContainsFunc(series, func(s []int) bool { return len(s) >= k }) {
-		series = model.GroupBy(rows, func(i int) [2]int { return [2]int{c.set.Rows[i].Unit, c.set.Rows[i].Class} })
+		series = lists.GroupBy(rows, func(i int) [2]int { return [2]int{c.set.Rows[i].Unit, c.set.Rows[i].Class} })
 	}
 	place := make([]int, len(c.set.Rows))
 	for _, s := range series {
@@ -216,7 +216,7 @@ func (c cutter) keepApart(rows []int, folds []Fold) ([]Fold, error) {
 	for _, i := range rows {
 		bound[i] = c.AlsoHoldOut.Recordings[c.set.Recordings[c.set.Rows[i].Recording].ID]
 	}
-	sides := distinct(model.Pick(side, filter(rows, func(i int) bool { return bound[i] })))
+	sides := distinct(lists.Pick(side, filter(rows, func(i int) bool { return bound[i] })))
 	if len(sides) < 2 {
 		if c.inner {
 			return folds, nil

@@ -6,14 +6,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // byShare draws one fold that tests round(share*n) of the n groups, each class
 // in proportion. Groups that hold several classes form one stratum.
 func (c cutter) byShare(rows, group []int) []Fold {
-	groups := model.GroupBy(rows, func(i int) int { return group[i] })
-	strata := model.Gather(len(groups), func(g int) int {
+	groups := lists.GroupBy(rows, func(i int) int { return group[i] })
+	strata := lists.Gather(len(groups), func(g int) int {
 		class := c.set.Rows[groups[g][0]].Class
 		if slices.ContainsFunc(groups[g], func(i int) bool { return c.set.Rows[i].Class != class }) {
 			return -1
@@ -81,13 +81,13 @@ func (c cutter) shuffleLike(pattern []Fold) []Fold {
 	}
 	folds := make([]Fold, len(pattern))
 	for n, f := range pattern {
-		folds[n] = Fold{Train: distinct(model.Pick(swap, f.Train)), Test: distinct(model.Pick(swap, f.Test))}
+		folds[n] = Fold{Train: distinct(lists.Pick(swap, f.Train)), Test: distinct(lists.Pick(swap, f.Test))}
 	}
 	return folds
 }
 
 func (c cutter) byClass(rows []int) [][]int {
-	return model.GroupBy(rows, func(i int) int { return c.set.Rows[i].Class })
+	return lists.GroupBy(rows, func(i int) int { return c.set.Rows[i].Class })
 }
 
 func shuffle[T any](c cutter, s []T) {

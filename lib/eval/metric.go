@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -57,7 +57,7 @@ type Cost struct {
 // CostMetric returns the metric that sums the costs of the errors among classes,
 // each priced by the first rule that matches, or with perRow their mean over rows.
 func CostMetric(name string, classes []string, rules []Cost, perRow bool) Metric {
-	price := model.Matrix(len(classes), len(classes))
+	price := lists.Matrix(len(classes), len(classes))
 	for t, truth := range classes {
 		for p, predicted := range classes {
 			at := slices.IndexFunc(rules, func(c Cost) bool { return matches(c.Truth, truth) && matches(c.Predicted, predicted) })
@@ -87,7 +87,7 @@ func (c Cost) Check(classes []string) error {
 	}
 	for _, pattern := range slices.Concat(c.Truth, c.Predicted) {
 		if !slices.ContainsFunc(classes, func(class string) bool { return param.Match(pattern, class) }) {
-			return fmt.Errorf("%q is none of the classes %s", pattern, List(classes))
+			return fmt.Errorf("%q is none of the classes %s", pattern, lists.Text(classes))
 		}
 	}
 	return nil
@@ -138,7 +138,7 @@ func (m Metric) chance(counts []float64) float64 {
 	case m.Name == Accuracy.Name && !slices.Contains(counts, 0):
 		return slices.Max(counts) / sum(counts)
 	}
-	guess := model.Matrix(len(counts), len(counts))
+	guess := lists.Matrix(len(counts), len(counts))
 	for t, n := range counts {
 		for p := range guess[t] {
 			guess[t][p] = n / float64(len(counts))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 )
 
@@ -131,7 +132,7 @@ func (s *Set) measure(p pool, metrics []Metric) []float64 {
 	if ranks(metrics) {
 		return s.tally([]pool{p}, true).values(nil, metrics, s.evenWeights())
 	}
-	confusion := model.Matrix(len(s.Classes), len(s.Classes))
+	confusion := lists.Matrix(len(s.Classes), len(s.Classes))
 	for n, i := range p.rows {
 		confusion[s.Rows[i].Class][p.Class[n]]++
 	}
@@ -151,7 +152,7 @@ func (s *Set) measureEach(pools []pool, metrics []Metric) [][]float64 {
 }
 
 func (s *Set) count(t *tally) (Confusion, []UnitScore) {
-	confusion := model.Matrix(len(s.Classes), len(s.Classes))
+	confusion := lists.Matrix(len(s.Classes), len(s.Classes))
 	byUnit := map[int]UnitScore{}
 	for _, c := range t.counts {
 		confusion[c.truth][c.predicted] += c.n

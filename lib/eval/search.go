@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -146,7 +147,7 @@ func (s Search) tune(ctx context.Context, inner []Fold) (Tuning, []model.Predict
 func (s Search) predictGrid(ctx context.Context, f Fold) ([]model.Prediction, error) {
 	train, seed := s.Data.Subset(f.Train), param.Seed(f.Seed, "model", s.Name)
 	if shared, ok := s.Grid[0].(model.GridLearner); ok {
-		predictions, err := shared.PredictGrid(ctx, s.Grid, train, seed, model.Pick(s.Data.X, f.Test))
+		predictions, err := shared.PredictGrid(ctx, s.Grid, train, seed, lists.Pick(s.Data.X, f.Test))
 		if err == nil && len(predictions) != len(s.Grid) {
 			err = fmt.Errorf("the model answered for %d of %d grid points", len(predictions), len(s.Grid))
 		}
@@ -172,7 +173,7 @@ func (s Search) predictGrid(ctx context.Context, f Fold) ([]model.Prediction, er
 }
 
 func (s Search) predict(c model.Classifier, rows []int) (model.Prediction, error) {
-	p, err := c.Predict(model.Pick(s.Data.X, rows))
+	p, err := c.Predict(lists.Pick(s.Data.X, rows))
 	if err != nil {
 		return p, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 )
 
@@ -49,7 +50,7 @@ func TestSearchSeesNoTestRow(t *testing.T) {
 		search.Estimates = []string{Training, Flat, Nested}
 		outcome, err := search.Evaluate(t.Context(), f)
 		if err != nil || !slices.Equal(distinct(seen), f.Train) {
-			t.Fatalf("error %v; fitted to %s, want %s", err, Ranges(distinct(seen)), Ranges(f.Train))
+			t.Fatalf("error %v; fitted to %s, want %s", err, lists.Ranges(distinct(seen)), lists.Ranges(f.Train))
 		}
 		if outcome.Best != 1 || outcome.Measures["nested_accuracy"] != 1 {
 			t.Errorf("got %+v, want the first of the best points", outcome)

@@ -3,9 +3,9 @@ package eval
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 )
 
@@ -132,7 +132,7 @@ func (s *Set) missingClass(rows []int) int {
 // unitsOf returns the names of the units that have rows of a class.
 func (s *Set) unitsOf(class int) []string {
 	units := s.keys(filter(s.All(), func(i int) bool { return s.Rows[i].Class == class }), func(r Row) int { return r.Unit })
-	return model.Pick(s.Units, slices.Sorted(maps.Keys(units)))
+	return lists.Pick(s.Units, slices.Sorted(maps.Keys(units)))
 }
 
 func filter(rows []int, keep func(row int) bool) []int {
@@ -143,21 +143,4 @@ func filter(rows []int, keep func(row int) bool) []int {
 		}
 	}
 	return kept
-}
-
-// Ranges writes rising numbers compactly, as in "0-57 60 63-64".
-func Ranges(numbers []int) string {
-	var text []byte
-	for i, n := range numbers {
-		follows := i > 0 && numbers[i-1] == n-1
-		switch {
-		case !follows && i > 0:
-			text = strconv.AppendInt(append(text, ' '), int64(n), 10)
-		case !follows:
-			text = strconv.AppendInt(text, int64(n), 10)
-		case i+1 == len(numbers) || numbers[i+1] != n+1:
-			text = strconv.AppendInt(append(text, '-'), int64(n), 10)
-		}
-	}
-	return string(text)
 }

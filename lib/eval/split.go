@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -71,7 +72,7 @@ func (s Split) Cut(set *Set, seed uint64) ([]Fold, error) {
 				advice = fmt.Sprintf("record a second unit, leave the class out with `where`, or accept a leaky score with shared = [%q] in [data]", set.Classes[class])
 			}
 			return folds, &ClassError{Finding{Split: s.Name, Check: "missing-class", Level: Confound, Fix: advice,
-				Detail: fmt.Sprintf("the training set of fold %d lacks class %q, whose units are: %s", f.Number, set.Classes[class], List(units))}}
+				Detail: fmt.Sprintf("the training set of fold %d lacks class %q, whose units are: %s", f.Number, set.Classes[class], lists.Text(units))}}
 		}
 	}
 	return folds, nil
@@ -190,13 +191,4 @@ func checkSize(folds, rows int) error {
 		return fmt.Errorf("%d or more folds of %d rows pass the limit of %d folds, or %d rows over all folds; set folds or draws", folds, rows, MaxFolds, MaxMembers)
 	}
 	return nil
-}
-
-// List joins names for a message, cutting a long list short.
-func List(names []string) string {
-	const most = 8
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // fleet has so many units of each class, each recorded at two loads in windows of 100 samples, step apart.
@@ -166,7 +167,7 @@ func ExampleSplit_Cut() {
 	bearings := fleet([]int{2, 2}, 3, 100) // two units of each of two classes
 	for _, split := range []Split{{HoldOut: "size"}, {HoldOut: "load"}} {
 		folds, _ := split.Cut(bearings, 1)
-		fmt.Printf("by %s: fold 1 tests rows %s; leaky: %v\n", split.HoldOut, Ranges(folds[0].Test), bearings.Leaky(folds))
+		fmt.Printf("by %s: fold 1 tests rows %s; leaky: %v\n", split.HoldOut, lists.Ranges(folds[0].Test), bearings.Leaky(folds))
 	}
 	// Output:
 	// by size: fold 1 tests rows 0-5 12-17; leaky: false

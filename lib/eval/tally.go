@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 )
 
@@ -44,7 +45,7 @@ func (p *pool) add(f Fold, prediction model.Prediction) {
 }
 
 func (s *Set) tally(pools []pool, rank bool) *tally {
-	t := &tally{pools: len(pools), confusion: model.Matrix(len(s.Classes), len(s.Classes))}
+	t := &tally{pools: len(pools), confusion: lists.Matrix(len(s.Classes), len(s.Classes))}
 	place := map[[3]int]int{}
 	for _, p := range pools {
 		rank = rank && len(p.Scores) == len(p.rows)
@@ -74,7 +75,7 @@ func (s *Set) tally(pools []pool, rank bool) *tally {
 // targets, each class is one.
 func (s *Set) targetClasses() [][]int {
 	if len(s.Targets) == 0 {
-		return model.Gather(len(s.Classes), func(class int) int { return class })
+		return lists.Gather(len(s.Classes), func(class int) int { return class })
 	}
 	holders := make([][]int, len(s.Targets))
 	for t, target := range s.Targets {

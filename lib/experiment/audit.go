@@ -13,7 +13,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/feature"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Audit looks for leaks and confounds in the study of m, and fits nothing. What
@@ -225,7 +225,7 @@ func (s *Study) faultyChannels() (found []eval.Finding) {
 func (s *Study) copies() [][]int {
 	if len(s.Manifest.Data.Channels) == 0 && len(s.Models) > 0 {
 		x, _ := s.join(s.nearnessFeatures())
-		return slices.DeleteFunc(model.Gather(len(x), func(r int) key { return rowKey(x[r]) }), func(same []int) bool {
+		return slices.DeleteFunc(lists.Gather(len(x), func(r int) key { return rowKey(x[r]) }), func(same []int) bool {
 			return len(same) < 2 || !telling(x[same[0]])
 		})
 	}
@@ -262,5 +262,5 @@ func (s *Study) listCopies(groups [][]int) string {
 	for g, group := range groups {
 		names[g] = "(" + s.Set.IDs(group) + ")"
 	}
-	return eval.List(names)
+	return lists.Text(names)
 }

@@ -53,7 +53,7 @@ func newCache(o Options) *cache {
 	if o.NoCache {
 		return &cache{}
 	}
-	c := &cache{dir: filepath.Join(o.store().Cache, "work", lib.Identity())}
+	c := &cache{dir: filepath.Join(cmp.Or(o.Store.Cache, lib.CacheDir()), "work", lib.Identity())}
 	_ = os.Chtimes(c.dir, time.Time{}, time.Now()) // marks it as in use, if it is there yet
 	sweep(filepath.Dir(c.dir), identityName, 7*24*time.Hour)
 	sweep(c.dir, partialName, time.Hour)

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 func TestCacheTakesNoDamagedEntry(t *testing.T) {
@@ -72,7 +72,7 @@ func TestCacheForgetsWhatIsUnused(t *testing.T) {
 }
 
 func TestTableOfManyChunksRoundTrips(t *testing.T) {
-	c, want := &cache{dir: t.TempDir()}, table{Columns: make([]string, 5000), Rows: model.Matrix(11, 5000)}
+	c, want := &cache{dir: t.TempDir()}, table{Columns: make([]string, 5000), Rows: lists.Matrix(11, 5000)}
 	for i, row := range want.Rows {
 		row[i] = float64(i) / 3
 	}

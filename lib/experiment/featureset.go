@@ -12,7 +12,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -101,7 +101,7 @@ func without(attr map[string]string, label, unit string) (rest map[string]string
 // extract returns the features of the windows of a prepared recording. It names
 // the columns if asked to, and calls reserve with their number before the bulk of the work.
 func (f FeatureSet) extract(frame Framing, signals []dataset.Signal, attr map[string]string, starts []int, named bool, reserve func(values int) error) (t table, err error) {
-	signals = model.Pick(signals, f.places)
+	signals = lists.Pick(signals, f.places)
 	width, values := 0, []float64(nil)
 	for n, start := range starts {
 		w := feature.Window{Channels: frame.cut(signals, start), Attr: attr}
@@ -160,7 +160,7 @@ func join(sets []FeatureSet, tables []table) (x [][]float64, columns []string) {
 	if len(tables) == 1 {
 		return slices.Clone(tables[0].Rows), columns
 	}
-	x = model.Matrix(len(tables[0].Rows), len(columns))
+	x = lists.Matrix(len(tables[0].Rows), len(columns))
 	for r, row := range x {
 		for _, t := range tables {
 			row = row[copy(row, t.Rows[r]):]

@@ -17,7 +17,7 @@ import (
 // Models and Features changes a result.
 type Options struct {
 	Jobs     int                                 // folds or recordings at a time; default: one a core
-	Store    dataset.Store                       // default: dataset.DefaultStore(), whose cache holds finished work too
+	Store    dataset.Store                       // its cache holds finished work too
 	NoCache  bool                                // neither read nor write finished work
 	Progress func(stage string, done, total int) // may be nil; calls do not overlap
 
@@ -31,15 +31,6 @@ type Options struct {
 	// SkipUnsupported marks a model that cannot run on this machine as not run,
 	// where otherwise it is an error.
 	SkipUnsupported bool
-}
-
-func (o Options) store() dataset.Store {
-	if o.Store.Cache != "" {
-		return o.Store
-	}
-	store := dataset.DefaultStore()
-	store.Progress = o.Store.Progress
-	return store
 }
 
 func (o Options) models() map[string]param.Kind[model.Learner] {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -137,7 +138,7 @@ func (p predictionTable) class(text string) (string, error) {
 	if _, ok := p.classes[text]; !ok {
 		spelt, err := spell(p.Catalog, p.Set.Label, text)
 		if err != nil {
-			return "", fmt.Errorf("%q is no class; write one of the names %s", text, eval.List(p.Set.Classes))
+			return "", fmt.Errorf("%q is no class; write one of the names %s", text, lists.Text(p.Set.Classes))
 		}
 		p.classes[text] = spelt[0]
 	}
@@ -246,7 +247,7 @@ func checkWhole(cell *Cell) error {
 		}
 		if len(missing) > 0 {
 			return fmt.Errorf("%s lacks a prediction for %d of its %d test rows: %s",
-				foldName{cell.Split, fold.Round, fold.Number}, len(missing), len(fold.Test), eval.List(missing))
+				foldName{cell.Split, fold.Round, fold.Number}, len(missing), len(fold.Test), lists.Text(missing))
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -44,7 +45,7 @@ func find[T any](what, name string, all []T, nameOf func(T) string) (none T, err
 		}
 		names = append(names, nameOf(item))
 	}
-	return none, fmt.Errorf("there is no %s %q; choose from %s", what, name, eval.List(names))
+	return none, fmt.Errorf("there is no %s %q; choose from %s", what, name, lists.Text(names))
 }
 
 func (s *Study) plan(splits []splitPoint) error {

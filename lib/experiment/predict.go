@@ -9,7 +9,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // An Answer is what a trained model says of one recording.
@@ -139,8 +139,8 @@ func (q *queue) flush() {
 		err = p.Check(len(q.x), len(q.Classes))
 	}
 	if err != nil && q.owners[0] != q.owners[len(q.x)-1] { // find whose fault it is
-		for _, own := range model.Gather(len(q.x), func(n int) *inquiry { return q.owners[n] }) {
-			(&queue{q.Trained, model.Pick(q.x, own), model.Pick(q.starts, own), model.Pick(q.owners, own)}).flush()
+		for _, own := range lists.Gather(len(q.x), func(n int) *inquiry { return q.owners[n] }) {
+			(&queue{q.Trained, lists.Pick(q.x, own), lists.Pick(q.starts, own), lists.Pick(q.owners, own)}).flush()
 		}
 		return
 	}
@@ -213,14 +213,14 @@ func (t *Trained) features(signals []dataset.Signal, attr map[string]string, sta
 	}
 	x, columns := join(t.Features, tables)
 	if !slices.Equal(columns, t.Columns) {
-		return nil, fmt.Errorf("its %d features are not the model's %d; these are in only one of the two: %s", len(columns), len(t.Columns), eval.List(unshared(columns, t.Columns)))
+		return nil, fmt.Errorf("its %d features are not the model's %d; these are in only one of the two: %s", len(columns), len(t.Columns), lists.Text(unshared(columns, t.Columns)))
 	}
 	return x, nil
 }
 
 // unshared returns the names that occur once in all.
 func unshared(a, b []string) (names []string) {
-	for _, same := range model.GroupBy(slices.Concat(a, b), func(name string) string { return name }) {
+	for _, same := range lists.GroupBy(slices.Concat(a, b), func(name string) string { return name }) {
 		if len(same) == 1 {
 			names = append(names, same[0])
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/model/neural"
 )
@@ -170,7 +171,7 @@ func (s *Study) fit(ctx context.Context, cells []*Cell, first, every int) error 
 	err = s.options.each(ctx, "fitting", len(tasks), func(i int) error {
 		cell := cells[tasks[i].cell]
 		fold, outcome := cell.Folds[tasks[i].fold], &cell.Outcomes[tasks[i].fold]
-		k := newKey(cell.Split.key, cell.Model.key, fold.Seed, eval.Ranges(fold.Train), eval.Ranges(fold.Test))
+		k := newKey(cell.Split.key, cell.Model.key, fold.Seed, lists.Ranges(fold.Train), lists.Ranges(fold.Test))
 		if s.cache.get(k, outcome) {
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/sim"
@@ -104,14 +105,14 @@ func OpenCatalog(ctx context.Context, m *Manifest, o Options) (c *dataset.Catalo
 	case simulated:
 		var simulator sim.Simulator
 		if simulator, err = param.Make("simulator", sim.Kinds(), name, d.Simulator); err == nil {
-			c = simulator.Catalog(param.Seed(m.Seed, "data"))
+			c, err = sim.Open(simulator, m.Seed)
 		}
 	case d.Catalog == "" && !slices.Contains(dataset.Names(), name):
 		err = fmt.Errorf("unknown dataset %q; choose from %s", name, strings.Join(slices.Concat(dataset.Names(), slices.Sorted(maps.Keys(sim.Kinds()))), ", "))
 	case len(d.Simulator) > 0:
 		err = errors.New("simulator in [data] needs a dataset that is one")
 	case d.Catalog == "":
-		c, err = dataset.Open(ctx, name, o.store())
+		c, err = o.Store.Open(ctx, name)
 	default:
 		c, err = dataset.ReadCatalog(m.path(d.Catalog))
 	}
@@ -246,7 +247,7 @@ func (s *Study) modelSets() (sets []FeatureSet) {
 }
 
 func distinctSets(sets []FeatureSet) (kept []FeatureSet) {
-	for _, same := range model.GroupBy(sets, func(f FeatureSet) key { return f.id }) {
+	for _, same := range lists.GroupBy(sets, func(f FeatureSet) key { return f.id }) {
 		kept = append(kept, same[0])
 	}
 	return kept

@@ -15,6 +15,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -27,7 +28,7 @@ var classicGrids = map[string][]Learner{
 // clumps returns rows that come in runs of one class, rounded to the given step
 // so that some are equal.
 func clumps(rng *rand.Rand, rows, features, classes int, step float64) Data {
-	d := Data{X: Matrix(rows, features), Y: make([]int, rows), Classes: make([]string, classes)}
+	d := Data{X: lists.Matrix(rows, features), Y: make([]int, rows), Classes: make([]string, classes)}
 	centre, class := make([]float64, features), 0
 	for i, row := range d.X {
 		if i%40 == 0 {
@@ -176,7 +177,7 @@ func TestKernelCacheSizeChangesNothing(t *testing.T) {
 
 // purityBelow is the purity of the split at a threshold, by its definition.
 func purityBelow(d Data, node []sample, threshold float64) (purity float64) {
-	sides := Matrix(2, len(d.Classes))
+	sides := lists.Matrix(2, len(d.Classes))
 	for _, s := range node {
 		sides[max(0, cmp.Compare(d.X[s.row][0], threshold))][s.class] += float64(s.weight)
 	}

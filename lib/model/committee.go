@@ -6,6 +6,7 @@ import (
 	"encoding/json/v2"
 	"fmt"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -42,7 +43,7 @@ func (c Committee) Fit(ctx context.Context, train Data, seed uint64) (Classifier
 	for _, y := range train.Y {
 		counts[y]++
 	}
-	fold := Deal(train.Y, nil, c.Members, param.Rand(seed, "committee"))
+	fold := lists.Deal(train.Y, nil, c.Members, param.Rand(seed, "committee"))
 	voters := Voters{Vote: c.Vote, Classes: len(train.Classes)}
 	for m := range c.Members {
 		var rows []int
@@ -93,7 +94,7 @@ type Voters struct {
 // votes under "majority" and for members that give no scores. The measure
 // "dissent" is the share of the members' answers that differ from the vote.
 func (v Voters) Predict(x [][]float64) (Prediction, error) {
-	votes, sums := Matrix(len(x), v.Classes), Matrix(len(x), v.Classes)
+	votes, sums := lists.Matrix(len(x), v.Classes), lists.Matrix(len(x), v.Classes)
 	for _, member := range v.Members {
 		p, err := member.Predict(x)
 		if err != nil {

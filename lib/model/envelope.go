@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Envelope is a multinomial logistic model of the envelope features that starts
@@ -117,7 +118,7 @@ func (e Envelope) Fit(ctx context.Context, train Data, _ uint64) (Classifier, er
 // odds. Channels are averaged.
 func (m linear) sharedTerms(train Data) [][]float64 {
 	width := len(train.Columns) + 1
-	terms := Matrix(len(scorer), len(train.Classes)*width)
+	terms := lists.Matrix(len(scorer), len(train.Classes)*width)
 	for s, part := range scorer {
 		for c, class := range train.Classes {
 			for _, fault := range bearing.Faults {
@@ -168,7 +169,7 @@ func (m linear) Predict(x [][]float64) (Prediction, error) {
 	if err := CheckRows(x, len(m.Scaler.Mean)); err != nil {
 		return Prediction{}, err
 	}
-	scores := Matrix(len(x), len(m.Weights))
+	scores := lists.Matrix(len(x), len(m.Weights))
 	for i, row := range m.Scaler.Apply(x) {
 		m.logProbabilities(scores[i], row)
 		for c, v := range scores[i] {

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -36,9 +37,9 @@ func (e Experts) Fit(ctx context.Context, train Data, seed uint64) (Classifier, 
 	}
 	p := panel{Classes: len(train.Classes)}
 	for _, pair := range combin.Combinations(len(present), 2) {
-		pair = Pick(present, pair)
+		pair = lists.Pick(present, pair)
 		own := train.Subset(rowsOf(train.Y, pair...))
-		own.Classes = Pick(train.Classes, pair)
+		own.Classes = lists.Pick(train.Classes, pair)
 		for i, y := range own.Y {
 			own.Y[i] = slices.Index(pair, y)
 		}
@@ -90,7 +91,7 @@ type panel struct {
 // than a third of a vote. It measures tied_votes, the share of rows that the
 // margins had to decide.
 func (p panel) Predict(x [][]float64) (Prediction, error) {
-	votes, margins := Matrix(len(x), p.Classes), Matrix(len(x), p.Classes)
+	votes, margins := lists.Matrix(len(x), p.Classes), lists.Matrix(len(x), p.Classes)
 	for e, expert := range p.Experts {
 		answer, err := expert.Predict(x)
 		if err != nil {
@@ -107,7 +108,7 @@ func (p panel) Predict(x [][]float64) (Prediction, error) {
 	}
 	var tied float64
 	for i, row := range votes {
-		if best := Argmax(row); slices.Contains(row[best+1:], row[best]) {
+		if best := lists.Argmax(row); slices.Contains(row[best+1:], row[best]) {
 			tied++
 		}
 		for class, margin := range margins[i] {

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -69,7 +70,7 @@ func (Forest) PredictGrid(ctx context.Context, grid []Learner, train Data, seed 
 	}
 	most, scores := 0, make([][][]float64, len(points))
 	for p, point := range points {
-		most, scores[p] = max(most, point.Trees), Matrix(len(test), len(train.Classes))
+		most, scores[p] = max(most, point.Trees), lists.Matrix(len(test), len(train.Classes))
 	}
 	g, features := newGrower(train), len(train.X[0])
 	for t := range most {
@@ -120,7 +121,7 @@ func (m *woods) Predict(x [][]float64) (Prediction, error) {
 	if err := CheckRows(x, m.Features); err != nil {
 		return Prediction{}, err
 	}
-	scores := Matrix(len(x), m.Classes)
+	scores := lists.Matrix(len(x), m.Classes)
 	for _, t := range m.Trees {
 		t.vote(scores, x)
 	}

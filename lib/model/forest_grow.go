@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
@@ -43,7 +44,7 @@ func newGrower(train Data) *grower {
 	g.splitter = splitter{y: train.Y, inNode: make([]uint32, n), keys: make([]uint64, n+1), spareKeys: make([]uint64, n),
 		total: make([]int, classes), left: make([]int, classes)}
 	const together = 8 // columns, which share a line of the processor's cache
-	values := Matrix(together, n)
+	values := lists.Matrix(together, n)
 	for from := 0; from < features; from += together {
 		to := min(from+together, features)
 		for i, row := range train.X {

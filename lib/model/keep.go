@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Keep fits a learner to the columns that best tell the training classes apart.
@@ -108,7 +110,7 @@ func (k Keep) Fit(ctx context.Context, train Data, seed uint64) (Classifier, err
 		return nil, err
 	}
 	kept := Kept{Width: len(train.X[0]), Columns: columns}
-	train.X, train.Columns = kept.narrow(train.X), Pick(train.Columns, columns)
+	train.X, train.Columns = kept.narrow(train.X), lists.Pick(train.Columns, columns)
 	kept.Classifier, err = k.Learner.Fit(ctx, train, seed)
 	return kept, err
 }
@@ -149,7 +151,7 @@ func (k Kept) Predict(x [][]float64) (Prediction, error) {
 func (k Kept) narrow(x [][]float64) [][]float64 {
 	narrow := make([][]float64, len(x))
 	for i, row := range x {
-		narrow[i] = Pick(row, k.Columns)
+		narrow[i] = lists.Pick(row, k.Columns)
 	}
 	return narrow
 }

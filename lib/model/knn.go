@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
@@ -92,7 +93,7 @@ func (m *neighbours) index() {
 	if len(m.X[0]) <= 10 {
 		m.cut(m.order, 0)
 	}
-	x := Pick(m.X, m.order)
+	x := lists.Pick(m.X, m.order)
 	m.panels = vec.Panels(x)
 	m.radii = make([]float64, len(m.panels))
 	centres := make([][]float64, len(m.panels))
@@ -135,7 +136,7 @@ func (m *neighbours) Predict(x [][]float64) (Prediction, error) {
 func (m *neighbours) vote(ctx context.Context, grid []KNN, x [][]float64) ([]Prediction, error) {
 	most, scores := 1, make([][][]float64, len(grid))
 	for g, point := range grid {
-		most, scores[g] = max(most, point.K), Matrix(len(x), m.Classes)
+		most, scores[g] = max(most, point.K), lists.Matrix(len(x), m.Classes)
 	}
 	s := newSearch(m, min(most, len(m.X)))
 	for from := 0; from < len(x); from += searchBatch {
@@ -180,7 +181,7 @@ type search struct {
 }
 
 func newSearch(m *neighbours, k int) *search {
-	s := &search{neighbours: m, rows: Matrix(searchBatch, len(m.X[0])),
+	s := &search{neighbours: m, rows: lists.Matrix(searchBatch, len(m.X[0])),
 		reach: make([]float64, searchBatch), squares: make([]vec.Block, searchBatch)}
 	for range searchBatch {
 		s.nearest = append(s.nearest, make([]neighbour, k))

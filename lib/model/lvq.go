@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -43,7 +44,7 @@ func (l LVQ) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 		if len(rows) == 0 {
 			continue
 		}
-		centres, err := kmeans.Centres(ctx, Pick(x, rows), l.Prototypes, rng)
+		centres, err := kmeans.Centres(ctx, lists.Pick(x, rows), l.Prototypes, rng)
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +113,7 @@ func (b *Codebook) Predict(x [][]float64) (Prediction, error) {
 	for class, vectors := range byClass {
 		finders[class] = kmeans.NewFinder(vectors)
 	}
-	scores := Matrix(len(x), b.Classes)
+	scores := lists.Matrix(len(x), b.Classes)
 	for i, row := range b.Scaler.Apply(x) {
 		total := math.SmallestNonzeroFloat64
 		for class, finder := range finders {

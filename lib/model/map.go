@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A Map is a trained [SOM]: a codebook whose vectors lie row by row on a
@@ -91,7 +92,7 @@ func (m *Map) gap(a, b int) int {
 // smooth is one epoch of the batch algorithm: each unit becomes the mean of the
 // standardised rows x, weighted by how near their best units lie to it on the grid.
 func (m *Map) smooth(x [][]float64, radius float64) {
-	sums, hits := Matrix(len(m.Vectors), len(x[0])), make([]float64, len(m.Vectors))
+	sums, hits := lists.Matrix(len(m.Vectors), len(x[0])), make([]float64, len(m.Vectors))
 	finder := kmeans.NewFinder(m.Vectors)
 	for _, row := range x {
 		unit, _ := finder.Nearest(row)

@@ -4,6 +4,7 @@ package model
 import (
 	"context"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -18,20 +19,8 @@ type Data struct {
 
 // Subset returns the given rows of d. The rows of X are shared, not copied.
 func (d Data) Subset(rows []int) Data {
-	d.X, d.Y, d.Units = Pick(d.X, rows), Pick(d.Y, rows), Pick(d.Units, rows)
+	d.X, d.Y, d.Units = lists.Pick(d.X, rows), lists.Pick(d.Y, rows), lists.Pick(d.Units, rows)
 	return d
-}
-
-// Pick returns the items of s at the given indices, or nil where s is nil.
-func Pick[T any](s []T, indices []int) []T {
-	if s == nil {
-		return nil
-	}
-	picked := make([]T, len(indices))
-	for i, at := range indices {
-		picked[i] = s[at]
-	}
-	return picked
 }
 
 // A Prediction holds a classifier's answers, one for each row.

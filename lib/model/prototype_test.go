@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -123,7 +124,7 @@ func TestLVQSettlesWherePullsAndPushesCancel(t *testing.T) {
 type marginOf int
 
 func (m marginOf) Predict(x [][]float64) (Prediction, error) {
-	scores := Matrix(len(x), 2)
+	scores := lists.Matrix(len(x), 2)
 	for i, row := range x {
 		scores[i][0] = row[m]
 	}

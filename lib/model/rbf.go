@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -109,7 +110,7 @@ func (n *rbfNetwork) Predict(x [][]float64) (Prediction, error) {
 	if err := CheckRows(x, len(n.Scaler.Mean)); err != nil {
 		return Prediction{}, err
 	}
-	scores, hidden := Matrix(len(x), len(n.Weights)), make([]float64, len(n.Centres)+1)
+	scores, hidden := lists.Matrix(len(x), len(n.Weights)), make([]float64, len(n.Centres)+1)
 	for i, row := range n.Scaler.Apply(x) {
 		n.activate(hidden, row)
 		for class, weights := range n.Weights {

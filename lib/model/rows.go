@@ -1,22 +1,13 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-)
 
-// Matrix returns rows of zeros that lie side by side in memory.
-func Matrix(rows, columns int) [][]float64 {
-	cells := make([]float64, rows*columns)
-	m := make([][]float64, rows)
-	for i := range m {
-		m[i] = cells[i*columns : (i+1)*columns : (i+1)*columns]
-	}
-	return m
-}
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+)
 
 // CheckRows reports the first row of x that does not have so many features.
 func CheckRows(x [][]float64, features int) error {
@@ -75,22 +66,11 @@ func SquaredDistance(a, b []float64) float64 {
 	return sum
 }
 
-// Argmax returns the index of the largest item of s. Ties go to the first.
-func Argmax[T cmp.Ordered](s []T) int {
-	best := 0
-	for i, v := range s {
-		if v > s[best] {
-			best = i
-		}
-	}
-	return best
-}
-
 // FromScores returns the prediction that gives each row its highest-scoring class.
 func FromScores(scores [][]float64) Prediction {
 	p := Prediction{Class: make([]int, len(scores)), Scores: scores}
 	for i, row := range scores {
-		p.Class[i] = Argmax(row)
+		p.Class[i] = lists.Argmax(row)
 	}
 	return p
 }

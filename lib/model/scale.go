@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A Scaler standardises each column by the mean and population standard
@@ -55,7 +57,7 @@ func (s Scaler) Append(dst, row []float64) []float64 {
 
 // Apply returns a standardised copy of x.
 func (s Scaler) Apply(x [][]float64) [][]float64 {
-	scaled := Matrix(len(x), len(s.Mean))
+	scaled := lists.Matrix(len(x), len(s.Mean))
 	for i, row := range x {
 		s.Append(scaled[i][:0], row)
 	}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -89,7 +90,7 @@ func (s SOM) limit(ctx context.Context, normal Data, seed uint64) (float64, erro
 			groups[i] = i * folds / len(groups)
 		}
 	}
-	dealt := Deal(normal.Y, groups, folds, param.Rand(seed, "limit"))
+	dealt := lists.Deal(normal.Y, groups, folds, param.Rand(seed, "limit"))
 	var distances []float64
 	for fold := range slices.Max(dealt) + 1 {
 		var others []int
@@ -118,7 +119,7 @@ func (s SOM) organise(ctx context.Context, train Data, seed uint64) (*Map, error
 		columns = int(math.Round(units / float64(rows)))
 	}
 	m := &Map{Columns: columns, Codebook: Codebook{
-		Scaler: FitScaler(train.X), Vectors: Matrix(rows*columns, len(train.X[0])), Classes: len(train.Classes),
+		Scaler: FitScaler(train.X), Vectors: lists.Matrix(rows*columns, len(train.X[0])), Classes: len(train.Classes),
 	}}
 	x := m.Scaler.Apply(train.X)
 	axes := principalAxes(x, seed)
@@ -134,13 +135,13 @@ func (s SOM) organise(ctx context.Context, train Data, seed uint64) (*Map, error
 		m.smooth(x, s.Radius+(widest-s.Radius)*float64(left)/float64(s.Epochs))
 	}
 
-	hits, finder := Matrix(len(m.Vectors), m.Classes), kmeans.NewFinder(m.Vectors)
+	hits, finder := lists.Matrix(len(m.Vectors), m.Classes), kmeans.NewFinder(m.Vectors)
 	for i, row := range x {
 		unit, _ := finder.Nearest(row)
 		hits[unit][train.Y[i]]++
 	}
 	for unit, vector := range m.Vectors {
-		label := Argmax(hits[unit])
+		label := lists.Argmax(hits[unit])
 		if hits[unit][label] == 0 {
 			nearest, _ := kmeans.Nearest(x, vector)
 			label = train.Y[nearest]

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
@@ -194,7 +195,7 @@ func (m *machines) Predict(x [][]float64) (Prediction, error) {
 func (m *machines) vote(ctx context.Context, x [][]float64) ([]Prediction, error) {
 	predictions, order := make([]Prediction, len(m.Points)), make([]int, len(m.Points))
 	for g := range predictions {
-		predictions[g], order[g] = Prediction{Class: make([]int, len(x)), Scores: Matrix(len(x), len(m.Seen))}, g
+		predictions[g], order[g] = Prediction{Class: make([]int, len(x)), Scores: lists.Matrix(len(x), len(m.Seen))}, g
 	}
 	slices.SortFunc(order, func(g, h int) int { return cmp.Compare(m.Points[g].Gamma, m.Points[h].Gamma) })
 	panel, blocks := make(vec.Panel, len(m.Scaler.Mean)), make([]vec.Block, len(m.Support))
@@ -243,7 +244,7 @@ func (m *machines) tally(pairs []pairMachine, kernel []float32, margins []vec.Bl
 				votes[c] = -1
 			}
 		}
-		class[i] = Argmax(votes)
+		class[i] = lists.Argmax(votes)
 		for c := range votes {
 			votes[c] += margins[c][i] / (3 * (math.Abs(margins[c][i]) + 1))
 		}

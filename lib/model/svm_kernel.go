@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
@@ -36,7 +37,7 @@ func newKernel(x [][]float64, y []int, classes, cacheCells int) *kernel {
 		for i, row := range rows {
 			k.places[row] = len(k.panels)*vec.Width + i
 		}
-		panels := vec.Panels(Pick(x, rows))
+		panels := vec.Panels(lists.Pick(x, rows))
 		k.panels, widest = append(k.panels, panels...), max(widest, len(panels))
 		k.starts = append(k.starts, len(k.panels))
 	}
@@ -56,7 +57,7 @@ func (k *kernel) tabulate(cells int) {
 	k.squares = distanceTables.Get().(*[]float32)
 	squares, q := vec.Resize(k.squares, n*n), 0
 	for _, members := range k.members {
-		for rows := range slices.Chunk(Pick(k.x, members), vec.Width) {
+		for rows := range slices.Chunk(lists.Pick(k.x, members), vec.Width) {
 			blocks := k.blocks[:len(rows)]
 			for p, panel := range k.panels[:q+1] {
 				panel.Distances(blocks, rows...)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -35,7 +36,7 @@ func (r recalled) Predict(x [][]float64) (model.Prediction, error) {
 		for _, known := range r.X {
 			nearness = append(nearness, -model.SquaredDistance(row, known))
 		}
-		p.Class = append(p.Class, r.Y[model.Argmax(nearness)])
+		p.Class = append(p.Class, r.Y[lists.Argmax(nearness)])
 	}
 	return p, nil
 }
@@ -80,7 +81,7 @@ func TestKeepGivesEveryClassATurn(t *testing.T) {
 		if len(kept.Columns) != 2 || kept.Columns[0] > 2 || baseline != "" && kept.Columns[1] != 4 {
 			t.Errorf("against %q it kept the columns %v", baseline, kept.Columns)
 		}
-		if got := kept.Classifier.(recalled).Columns; !slices.Equal(got, model.Pick(d.Columns, kept.Columns)) {
+		if got := kept.Classifier.(recalled).Columns; !slices.Equal(got, lists.Pick(d.Columns, kept.Columns)) {
 			t.Errorf("the learner was told of the columns %v", got)
 		}
 	}

@@ -50,13 +50,19 @@ func KindOf[T any](defaults T) Kind[T] {
 		if err := decode(v, part); err != nil {
 			return defaults, err
 		}
-		if checked, ok := part.Interface().(interface{ Validate() error }); ok {
-			if err := checked.Validate(); err != nil {
-				return defaults, err
-			}
+		if err := Validate(part.Interface()); err != nil {
+			return defaults, err
 		}
 		return part.Interface().(T), nil
 	}
+}
+
+// Validate calls the method Validate() error of a part, if it has one.
+func Validate(part any) error {
+	if checked, ok := part.(interface{ Validate() error }); ok {
+		return checked.Validate()
+	}
+	return nil
 }
 
 // Make looks up the kind called name and makes its part. What says in an error

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // How many scores a table and a figure have room for.
@@ -38,7 +38,7 @@ func (v *View) families(room int) (families []family, note string) {
 		func(c cell) pair { return pair{c.split, allPoints(c.model)} },
 		func(c cell) pair { return pair{allPoints(c.split), allPoints(c.model)} },
 	} {
-		families = each(model.GroupBy(v.cells, func(c cell) key { return key{rename(c), v.leaky[c.split]} }), func(same []cell) family {
+		families = each(lists.GroupBy(v.cells, func(c cell) key { return key{rename(c), v.leaky[c.split]} }), func(same []cell) family {
 			f := family{rename(same[0]), v.leaky[same[0].split], same}
 			f.split = marked(f.split, f.leaky)
 			return f

@@ -12,7 +12,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/figure"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // ScoresFigure draws a metric, or for "" the headline one, for each model on
@@ -26,7 +26,7 @@ func (v *View) ScoresFigure(metric string) *figure.Figure {
 	}
 	fig := figure.New(v.title(), "", prose(metric))
 	fraction, intervals := true, false
-	groups := model.GroupBy(families, series)
+	groups := lists.GroupBy(families, series)
 	for _, same := range groups {
 		var values, low, high []float64
 		for _, f := range same {
@@ -132,7 +132,7 @@ func SplitFigure(study *experiment.Study, p *experiment.Plan) *figure.Figure {
 	const train, test, blank = 0, 1, -1
 	var columns []int // indices of rows
 	every := 1 + len(p.Set.Rows)/300
-	for _, unit := range model.GroupBy(p.Set.All(), func(i int) int { return p.Set.Rows[i].Unit }) {
+	for _, unit := range lists.GroupBy(p.Set.All(), func(i int) int { return p.Set.Rows[i].Unit }) {
 		for n := 0; n < len(unit); n += every {
 			columns = append(columns, unit[n])
 		}

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/figure"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // indexMark tells the index's files from others of the same names.
@@ -67,7 +67,7 @@ func Index(dir string) ([]File, error) {
 		return nil, fmt.Errorf("no folder of %s holds results", dir)
 	}
 	slices.SortStableFunc(studies, func(a, b entry) int { return cmp.Compare(a.paper(), b.paper()) })
-	papers := model.GroupBy(studies, entry.paper)
+	papers := lists.GroupBy(studies, entry.paper)
 	return []File{{"index.html", indexPage(papers)}, {"README.md", indexMarkdown(papers)}}, nil
 }
 

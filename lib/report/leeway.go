@@ -9,6 +9,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib"
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model/neural"
 )
 
@@ -139,7 +140,7 @@ func (l *leeway) check(arithmetic string, passed []string) Check {
 			arithmetic, lib.Arithmetic(), l.largest)}}
 	}
 	if len(l.skipped) > 0 {
-		c = Check{PartlyRun, append(c.Notes, fmt.Sprintf("not run: %s (%s); any other models agree", eval.List(l.skipped), l.why))}
+		c = Check{PartlyRun, append(c.Notes, fmt.Sprintf("not run: %s (%s); any other models agree", lists.Text(l.skipped), l.why))}
 	}
 	for _, claim := range l.turned {
 		c.Notes = append(c.Notes, "a claim lies so near its bound that its verdict differs here: "+claim)

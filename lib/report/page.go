@@ -17,7 +17,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 //go:embed pages
@@ -131,11 +131,11 @@ type card struct {
 
 func (v *View) cards() []card {
 	const most = 8
-	metric, groups := v.metric(""), model.GroupBy(v.cells, splitOf)
+	metric, groups := v.metric(""), lists.GroupBy(v.cells, splitOf)
 	name := splitOf
 	if len(groups) > most {
 		name = func(c cell) string { return allPoints(c.split) }
-		groups = model.GroupBy(v.cells, name)
+		groups = lists.GroupBy(v.cells, name)
 	}
 	return each(groups[:min(len(groups), most)], func(cells []cell) card {
 		c := card{Split: marked(name(cells[0]), v.leaky[cells[0].split]), Score: cmp.Or(v.spread(cells), "no score"), Models: distinct(cells, modelOf)}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A Record is one row of a result's CSV table.
@@ -72,5 +72,5 @@ func each[T, U any](items []T, f func(T) U) []U {
 
 // distinct returns the items' keys, in order of first appearance.
 func distinct[T any, K comparable](items []T, key func(T) K) []K {
-	return each(model.GroupBy(items, key), func(same []T) K { return key(same[0]) })
+	return each(lists.GroupBy(items, key), func(same []T) K { return key(same[0]) })
 }

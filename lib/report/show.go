@@ -9,7 +9,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // SummaryTable lists the given metrics, or all, for each model on each split.
@@ -81,7 +81,7 @@ func (v *View) TestsTable() *figure.Table {
 	tests := slices.DeleteFunc(v.CSV("tests.csv"), func(r Record) bool {
 		return !slices.Contains(shown, r.Text("a")) || !slices.Contains(shown, r.Text("b"))
 	})
-	for _, same := range model.GroupBy(tests, func(r Record) pair { return pair{r.Text("split"), r.Text("note")} }) {
+	for _, same := range lists.GroupBy(tests, func(r Record) pair { return pair{r.Text("split"), r.Text("note")} }) {
 		split, note := v.splitLabel(same[0].Text("split")), same[0].Text("note")
 		if note != "" && len(same) > 1 {
 			t.Row(split, fmt.Sprintf("%d pairs", len(same)), "", "", "", "", note)
@@ -98,7 +98,7 @@ func (v *View) TestsTable() *figure.Table {
 // AuditTable lists the audit's findings. Of one check on the points of a swept split, it gives the first.
 func (v *View) AuditTable() *figure.Table {
 	t := figure.NewTable("split", "level", "finding", "what to change")
-	for _, same := range model.GroupBy(v.CSV("audit.csv"), func(r Record) [3]string {
+	for _, same := range lists.GroupBy(v.CSV("audit.csv"), func(r Record) [3]string {
 		if sweep := allPoints(r.Text("split")); sweep != r.Text("split") {
 			return [3]string{sweep, r.Text("check"), r.Text("fix")}
 		}
@@ -119,7 +119,7 @@ func (v *View) UnitsTable(split string) *figure.Table {
 	rows := slices.DeleteFunc(v.CSV("units.csv"), func(r Record) bool { return r.Text("split") != split })
 	models := distinct(rows, column("model"))
 	t := figure.NewTable(append([]string{v.Manifest.Data.Unit, v.Manifest.Data.Label}, models...)...)
-	for _, unit := range model.GroupBy(rows, column("unit")) {
+	for _, unit := range lists.GroupBy(rows, column("unit")) {
 		right, tested := map[string]float64{}, map[string]float64{}
 		for _, r := range unit {
 			right[r.Text("model")] += r.Number("right")
@@ -138,8 +138,8 @@ func (v *View) UnitsTable(split string) *figure.Table {
 // ChosenTable lists the hyperparameters that tuning chose, the commonest first.
 func (v *View) ChosenTable() *figure.Table {
 	t := figure.NewTable("split", "model", "chosen (folds)")
-	for _, folds := range model.GroupBy(v.CSV("hyperparameters.csv"), pairOf) {
-		choices := model.GroupBy(folds, column("chosen"))
+	for _, folds := range lists.GroupBy(v.CSV("hyperparameters.csv"), pairOf) {
+		choices := lists.GroupBy(folds, column("chosen"))
 		slices.SortStableFunc(choices, func(a, b []Record) int { return len(b) - len(a) })
 		texts := each(choices, func(same []Record) string { return fmt.Sprintf("%s (%d)", same[0].Text("chosen"), len(same)) })
 		if len(texts) > 4 {

@@ -8,7 +8,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A resultTable is one CSV file of a result. Its fill function writes the rows below the header.
@@ -61,14 +61,14 @@ func recordings(s *sheet, r *experiment.Result) {
 	}
 	columns := append([]string{r.Set.Label, r.Set.Unit}, attributes(r)...)
 	for i, recording := range r.Set.Recordings {
-		s.row(recording.ID, eval.Ranges(rows[i]), each(columns, func(column string) string { return recording.Attr[column] }))
+		s.row(recording.ID, lists.Ranges(rows[i]), each(columns, func(column string) string { return recording.Attr[column] }))
 	}
 }
 
 func folds(s *sheet, r *experiment.Result) {
 	for _, p := range r.Plans {
 		for _, f := range p.Folds {
-			s.row(p.Name, f.Round, f.Number, f.HeldOut, eval.Ranges(rowNumbers(p, f.Train)), eval.Ranges(rowNumbers(p, f.Test)))
+			s.row(p.Name, f.Round, f.Number, f.HeldOut, lists.Ranges(rowNumbers(p, f.Train)), lists.Ranges(rowNumbers(p, f.Test)))
 		}
 	}
 }
@@ -136,7 +136,7 @@ func counted(r *experiment.Result, write func(p *experiment.Plan, model string, 
 		}
 		return pair{c.Split.Name, c.Model.Name}
 	}
-	for _, same := range model.GroupBy(r.Cells, key) {
+	for _, same := range lists.GroupBy(r.Cells, key) {
 		write(same[0].Split, key(same[0]).model, same)
 	}
 }
@@ -162,7 +162,7 @@ func confusion(s *sheet, r *experiment.Result) {
 func units(s *sheet, r *experiment.Result) {
 	counted(r, func(p *experiment.Plan, name string, cells []*experiment.Cell) {
 		all := slices.Concat(each(cells, func(c *experiment.Cell) []eval.UnitScore { return c.Scores.ByUnit })...)
-		for _, same := range model.GroupBy(all, func(u eval.UnitScore) [2]string { return [2]string{u.Unit, u.Class} }) {
+		for _, same := range lists.GroupBy(all, func(u eval.UnitScore) [2]string { return [2]string{u.Unit, u.Class} }) {
 			tested, right := 0, 0
 			for _, u := range same {
 				tested, right = tested+u.Tested, right+u.Right

@@ -8,7 +8,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -80,7 +80,7 @@ func newView(m *experiment.Manifest, files []File) (v *View, err error) {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
-	for _, rows := range model.GroupBy(v.tables["summary.csv"], pairOf) {
+	for _, rows := range lists.GroupBy(v.tables["summary.csv"], pairOf) {
 		c := cell{pair: pairOf(rows[0])}
 		for _, r := range rows {
 			c.summary = append(c.summary, eval.Summary{Metric: r.Text("metric"), Value: r.Number("value"), Low: r.Number("low"), High: r.Number("high"),

@@ -16,6 +16,16 @@ type Simulator interface {
 	Catalog(seed uint64) *dataset.Catalog
 }
 
+// Open checks a simulator's settings, and returns the catalog that a study with this seed reads.
+func Open(s Simulator, seed uint64) (*dataset.Catalog, error) {
+	if err := param.Validate(s); err != nil {
+		return nil, err
+	}
+	c := s.Catalog(param.Seed(seed, "data"))
+	c.Recipe = []any{s, seed}
+	return c, nil
+}
+
 // Kinds returns the simulators by the names that manifests give as dataset.
 func Kinds() map[string]param.Kind[Simulator] {
 	return map[string]param.Kind[Simulator]{

@@ -50,7 +50,7 @@ func main() {
 }
 
 func open(set string) *dataset.Catalog {
-	c, err := dataset.Open(context.Background(), set, dataset.DefaultStore())
+	c, err := dataset.Open(context.Background(), set)
 	check(err)
 	return c
 }

@@ -30,7 +30,7 @@ func listData(cmd *cobra.Command, _ []string) error {
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "set\tfiles here\tMB\tlicence\twhat")
 	for _, set := range data.Sets() {
-		files, err := dataset.DefaultStore().Files(set.Name)
+		files, err := dataset.Store{}.Files(set.Name)
 		if err != nil {
 			return err
 		}
@@ -68,7 +68,7 @@ func eachSet(names []string, do func(data.Set) error) error {
 }
 
 func fetchData(cmd *cobra.Command, names []string) error {
-	store := dataset.DefaultStore()
+	store := dataset.Store{}
 	store.Progress = cmd.ErrOrStderr()
 	return eachSet(names, func(set data.Set) error {
 		if cmd.Context().Err() != nil {
@@ -85,7 +85,7 @@ func fetchData(cmd *cobra.Command, names []string) error {
 // checkData fails on an altered file, and on a missing one if its set was named.
 func checkData(cmd *cobra.Command, names []string) error {
 	return eachSet(names, func(set data.Set) error {
-		files, err := dataset.DefaultStore().Check(cmd.Context(), set.Name)
+		files, err := dataset.Store{}.Check(cmd.Context(), set.Name)
 		if err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/figure"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/report"
 )
 
@@ -140,7 +140,7 @@ func auditLines(r *experiment.Result) (lines []string) {
 	found := slices.DeleteFunc(slices.Clone(r.Audit), func(f eval.Finding) bool {
 		return f.Level == eval.Leak && slices.ContainsFunc(r.Plans, func(p *experiment.Plan) bool { return p.Name == f.Split && p.Leaky })
 	})
-	groups := model.GroupBy(found, func(f eval.Finding) string { return f.Detail })
+	groups := lists.GroupBy(found, func(f eval.Finding) string { return f.Detail })
 	for _, same := range groups[:min(len(groups), most)] {
 		var places []string
 		for _, f := range same {
@@ -150,7 +150,7 @@ func auditLines(r *experiment.Result) (lines []string) {
 		if runes := []rune(detail); len(runes) > widest {
 			detail = string(runes[:widest]) + "… (see audit.csv)"
 		}
-		lines = append(lines, fmt.Sprintf("%s in %s: %s", same[0].Level, eval.List(places), detail))
+		lines = append(lines, fmt.Sprintf("%s in %s: %s", same[0].Level, lists.Text(places), detail))
 	}
 	if len(groups) > most {
 		lines = append(lines, fmt.Sprintf("… and %d more in audit.csv", len(groups)-most))

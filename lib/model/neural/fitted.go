@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -118,7 +119,7 @@ func (f *fitted) Predict(x [][]float64) (model.Prediction, error) {
 	if err := model.CheckRows(x, len(f.Scaler.Mean)); err != nil {
 		return model.Prediction{}, err
 	}
-	scores := model.Matrix(len(x), f.classes)
+	scores := lists.Matrix(len(x), f.classes)
 	err := inSession(func(s *session) error {
 		// GoMLX picks kernels by shape, so one fixed shape keeps a row's bits from
 		// depending on how many rows come with it.

@@ -14,6 +14,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/model/neural/internal/pin"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -30,7 +31,7 @@ func needKernels(t testing.TB) {
 // channel has its own offset and unit.
 func tones(seed uint64, rows, channels, samples, classes int) model.Data {
 	rng := param.Rand(seed)
-	d := model.Data{X: model.Matrix(rows, channels*samples), Classes: make([]string, classes)}
+	d := model.Data{X: lists.Matrix(rows, channels*samples), Classes: make([]string, classes)}
 	for j := range channels * samples {
 		d.Columns = append(d.Columns, fmt.Sprintf("c%d.%d", j/samples, j%samples))
 	}
@@ -219,7 +220,7 @@ func TestShapes(t *testing.T) {
 			}
 			d := tones(1, pick(1, 2, 5, 33), pick(1, 2), samples, pick(1, 2, 16, 20))
 			if pick(0, 1, 2) == 0 {
-				d.X = model.Matrix(len(d.X), len(d.X[0]))
+				d.X = lists.Matrix(len(d.X), len(d.X[0]))
 			}
 			for _, scores := range predict(t, fit(t, learner(t, kind, settings), d, 1), d.X).Scores {
 				if len(scores) != len(d.Classes) || !(math.Abs(floats.Sum(scores)-1) < 1e-12) {

@@ -1,4 +1,4 @@
-package model
+package lists
 
 import (
 	"math/rand/v2"
@@ -53,28 +53,4 @@ func Deal(y, groups []int, folds int, rng *rand.Rand) []int {
 		size[best] += len(rows)
 	}
 	return fold
-}
-
-// Gather groups the numbers 0 to n-1 by their key, in order of first appearance.
-func Gather[K comparable](n int, key func(i int) K) [][]int {
-	var groups [][]int
-	place := map[K]int{}
-	for i := range n {
-		k := key(i)
-		at, ok := place[k]
-		if !ok {
-			at, place[k] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[at] = append(groups[at], i)
-	}
-	return groups
-}
-
-// GroupBy groups the items that share a key, in order of first appearance.
-func GroupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
-	for _, same := range Gather(len(items), func(i int) K { return key(items[i]) }) {
-		groups = append(groups, Pick(items, same))
-	}
-	return groups
 }
