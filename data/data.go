@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// FS holds catalogs/NAME.csv, a row a recording, and files/FOLDER.csv, a row a
-// file. A set whose labels are part of its download has no catalog here.
+// FS holds catalogs/NAME.csv, with one row per recording, and files/FOLDER.csv,
+// with one row per file. A set whose labels are in its download has no catalog here.
 //
 //go:embed catalogs files
 var FS embed.FS
@@ -17,40 +17,28 @@ var FS embed.FS
 // A Set is a public data set.
 type Set struct {
 	Name    string
-	Folder  string // of its files, in a mirror and in the cache
 	About   string
 	Source  string // whom to credit
 	Licence string
+
+	// Folder holds the set's files, in a mirror and in the cache.
+	Folder string
+	// Joins lists the folders of a set that has none of its own. Its catalog names files as FOLDER/FILE.
+	Joins []string
+
+	// Labels is the file that the catalog is made from, if the labels are in the download.
+	Labels string
+	// RowName, if set, identifies each recording by its row, as in "cycle 7".
+	RowName string
+	derive  func(labels []byte) ([]byte, error)
 }
 
-const cwru = "Case Western Reserve University Bearing Data Center"
-
-// Sets lists the built-in sets by name.
-func Sets() []Set {
-	return []Set{
-		{
-			"actuator", "actuator", "420 strokes of 6 hydraulic actuators",
-			"Virginia Tech National Security Institute, github.com/vtnsi/actuator_dataset", "MIT",
-		},
-		{"cwru", "cwru", "105 bearing fault records and 2 healthy ones", cwru, "none stated"},
-		{"cwru-sensors", "cwru", "144 signals of cwru, a recording a sensor", cwru, "none stated"},
-		{
-			"hydraulic", "hydraulic", "2,205 cycles of one hydraulic rig",
-			"Helwig, Pignanelli and Schütze, ZeMA, 2015, doi:10.24432/C5CW21", "CC BY 4.0, by third parties' word",
-		},
-		{
-			"mafaulda-features", "mafaulda-features", "880 rows of vibration features",
-			"Machinery Fault Database, Federal University of Rio de Janeiro; table by Renner Tetzner, 2021", "MIT (the table)",
-		},
-		{
-			"mfpt", "mfpt", "8 bearing fault records",
-			"Eric Bechhoefer, for the Society for Machinery Failure Prevention Technology, as distributed by MathWorks", "CC BY-NC-SA 4.0",
-		},
-		{
-			"thermal-motor", "thermal-motor", "369 thermal images of one motor",
-			"Najafi, Baleghi and Mirimani, Babol Noshirvani University of Technology, 2020, doi:10.17632/m4sbt8hbvk.1", "any use, with citation",
-		},
+// Catalog returns the set's catalog as CSV. If the set has a file of labels, it takes that file's content.
+func (s Set) Catalog(labels []byte) ([]byte, error) {
+	if s.derive != nil {
+		return s.derive(labels)
 	}
+	return FS.ReadFile("catalogs/" + s.Name + ".csv")
 }
 
 // Lookup returns the set called name.

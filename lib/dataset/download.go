@@ -58,7 +58,7 @@ func (p *pinned) download(ctx context.Context, names []string) error {
 		return nil
 	}
 	if dir := p.mirrorFolder(); dir != "" {
-		return fmt.Errorf("%w: the mirror %s has no %s/%s", ErrUnavailable, dir, p.Folder, names[0])
+		return fmt.Errorf("%w: the mirror %s has no %s", ErrUnavailable, dir, p.place(names[0]))
 	}
 	var total int64
 	for _, name := range names {
@@ -104,7 +104,7 @@ func (p *pinned) progress(total int64) (count func(int64), finish func()) {
 func (p *pinned) downloadFile(ctx context.Context, name string, count func(int64)) error {
 	addresses := p.pins[name].urls
 	if p.Mirror != "" {
-		addresses = []string{strings.TrimRight(p.Mirror, "/") + (&url.URL{Path: "/" + p.Folder + "/" + name}).EscapedPath()}
+		addresses = []string{strings.TrimRight(p.Mirror, "/") + (&url.URL{Path: "/" + p.place(name)}).EscapedPath()}
 	}
 	kind := ErrUnavailable
 	var causes []string
@@ -120,17 +120,17 @@ func (p *pinned) downloadFile(ctx context.Context, name string, count func(int64
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case errors.As(err, new(diskError)):
-			return fmt.Errorf("saving %s/%s: %w", p.Folder, name, err)
+			return fmt.Errorf("saving %s: %w", p.place(name), err)
 		case errors.Is(err, ErrAltered):
 			kind = ErrAltered
 		}
 		causes = append(causes, u.Host+": "+err.Error())
 	}
 	if errors.Is(kind, ErrAltered) {
-		return fmt.Errorf("the download of %s/%s is %w (%s)", p.Folder, name, kind, strings.Join(causes, "; "))
+		return fmt.Errorf("the download of %s is %w (%s)", p.place(name), kind, strings.Join(causes, "; "))
 	}
-	return fmt.Errorf("%w: cannot download %s/%s (%s); FAULTLAB_MIRROR can name a folder or URL that holds it",
-		kind, p.Folder, name, strings.Join(causes, "; "))
+	return fmt.Errorf("%w: cannot download %s (%s); FAULTLAB_MIRROR can name a folder or URL that holds it",
+		kind, p.place(name), strings.Join(causes, "; "))
 }
 
 // retry tries one address until it serves the file or is not worth another try.

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/faultlab-go/faultlab/lib/bearing"
 )
 
 func distinct(c *Catalog, column string) int {
@@ -24,6 +27,14 @@ func TestSets(t *testing.T) {
 	}{
 		"cwru":              {107, map[string]int{"bearing": 21, "fault": 4}, "DE", 485063},
 		"cwru-sensors":      {144, map[string]int{"bearing": 18, "file": 72, "state": 4}, "signal", 121351},
+		"cwru-healthy":      {4, map[string]int{"bearing": 1, "load": 4}, "signal", 121411},
+		"cwru-drive-end":    {64, map[string]int{"bearing": 12, "fault": 4, "group": 8, "rate": 1}, "signal", 120984},
+		"hit":               {21, map[string]int{"bearing": 7, "fault": 3, "rpm": 3}, "signal", 262144},
+		"uestc":             {16, map[string]int{"bearing": 4, "rpm": 4}, "signal", 262144},
+		"mfpt-healthy":      {3, map[string]int{"bearing": 1}, "signal", 292968},
+		"mfpt-field":        {2, map[string]int{"bearing": 2, "orders": 2}, "signal", 488280},
+		"ims":               {200, map[string]int{"bearing": 4, "snapshot": 50, "state": 4}, "signal", 20480},
+		"femto":             {136, map[string]int{"bearing": 17, "fault": 2}, "vertical", 2560},
 		"mfpt":              {8, map[string]int{"fault": 2}, "bearing.gs", 146484},
 		"actuator":          {420, map[string]int{"actuator": 6, "condition": 3, "day": 2}, "PG_1", 3000},
 		"thermal-motor":     {369, map[string]int{"state": 11}, "image", 0},
@@ -56,6 +67,45 @@ func TestSets(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// A recording of a set with a signal column must load, and have a bearing that can be diagnosed.
+func TestEverySignalLoads(t *testing.T) {
+	store := Store{Cache: t.TempDir(), Mirror: os.Getenv("FAULTLAB_MIRROR")}
+	if store.mirrorFolder() == "" {
+		t.Skip("FAULTLAB_MIRROR names no folder")
+	}
+	for _, name := range Names() {
+		c, err := store.Open(t.Context(), name)
+		skipUnavailable(t, err)
+		if !slices.Contains(c.Columns, "signal") || strings.HasPrefix(name, "cwru") { // its files take long to read
+			continue
+		}
+		for _, r := range c.Recordings {
+			signals, _, err := c.Source.Load(t.Context(), r, []string{"signal"})
+			skipUnavailable(t, err)
+			samples := signals[0].Samples
+			if signals[0].Rate == 0 || slices.Min(samples) == slices.Max(samples) || slices.Max(samples) > 100 {
+				t.Errorf("%s, %s: this is no acceleration", name, r.ID)
+			}
+			_, err = bearing.Resolve(r.Attr["orders"], "", r.Attr["type"])
+			if err != nil && r.Attr["orders"]+r.Attr["type"] != "" {
+				t.Errorf("%s, %s: %v", name, r.ID, err)
+			}
+		}
+	}
+}
+
+func TestJoinedSetHasOnlyItsOwnFiles(t *testing.T) {
+	mirror := folderOf(t, map[string]string{"cwru/105.mat": "", "cwru/97.mat": "", "cwru-healthy/97_Normal_0.mat": ""})
+	files, err := Store{Cache: t.TempDir(), Mirror: mirror}.Files("cwru-drive-end")
+	if err != nil || len(files) != 64 {
+		t.Fatalf("got %d files, and %v", len(files), err)
+	}
+	here := slices.DeleteFunc(files, func(f File) bool { return f.Path == "" })
+	if len(here) != 2 || here[0].Name != "cwru/105.mat" || here[1].Name != "cwru-healthy/97_Normal_0.mat" {
+		t.Errorf("found %v", here)
 	}
 }
 

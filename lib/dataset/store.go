@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -50,20 +51,45 @@ func (s Store) pinned(name string) (*pinned, error) {
 	s.Cache = cmp.Or(s.Cache, lib.CacheDir())
 	s.Mirror = cmp.Or(s.Mirror, os.Getenv("FAULTLAB_MIRROR"))
 	p := &pinned{Store: s, Set: set, pins: map[string]pin{}}
-	t, err := embedded("files/" + p.Folder + ".csv")
+	if set.Folder != "" {
+		return p, p.addPins(set.Folder, "")
+	}
+	for _, folder := range set.Joins {
+		err := p.addPins(folder, folder+"/")
+		if err != nil {
+			return nil, err
+		}
+	}
+	catalog, err := parseBuiltIn(set.Catalog(nil))
 	if err != nil {
 		return nil, err
+	}
+	p.names = slices.DeleteFunc(p.names, func(name string) bool {
+		return !slices.ContainsFunc(catalog.Rows, func(row []string) bool { return slices.Contains(row, name) })
+	})
+	return p, nil
+}
+
+// addPins adds the files of a folder, with a prefix to their names.
+func (p *pinned) addPins(folder, prefix string) error {
+	t, err := parseBuiltIn(data.FS.ReadFile("files/" + folder + ".csv"))
+	if err != nil {
+		return err
 	}
 	for _, row := range t.Rows {
 		size, err := strconv.ParseInt(row[1], 10, 64)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		p.names = append(p.names, row[0])
-		p.pins[row[0]] = pin{size, row[2], row[3 : 3+filled(row[3:])]}
+		name := prefix + row[0]
+		p.names = append(p.names, name)
+		p.pins[name] = pin{size, row[2], slices.DeleteFunc(row[3:], func(url string) bool { return url == "" })}
 	}
-	return p, nil
+	return nil
 }
+
+// place returns the path of a file within a mirror, with forward slashes.
+func (p *pinned) place(name string) string { return path.Join(p.Folder, name) }
 
 // mirrorFolder returns the mirror if it is a folder, and not a URL.
 func (s Store) mirrorFolder() string {

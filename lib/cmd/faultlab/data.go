@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -100,7 +101,8 @@ func checkData(cmd *cobra.Command, names []string) error {
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s: %d good, %d altered, %d missing\n", set.Name, len(files)-len(altered)-len(missing), len(altered), len(missing))
 		if len(missing) > 0 && len(names) > 0 {
-			return errors.Join(append(altered, fmt.Errorf("%s/%s is missing; run `faultlab data fetch %s`", set.Folder, missing[0], set.Name))...)
+			first := path.Join(set.Folder, missing[0])
+			altered = append(altered, fmt.Errorf("%s is missing; run `faultlab data fetch %s`", first, set.Name))
 		}
 		return errors.Join(altered...)
 	})
