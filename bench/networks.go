@@ -16,8 +16,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/model/neural"
+	"github.com/faultlab-go/faultlab/lib/paper/tiboni"
 	"github.com/faultlab-go/faultlab/lib/param"
-	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // train prints the rows a second of a whole fit on one thread, on the work of nets.py.
@@ -96,7 +96,7 @@ const pneumaticStatistics = 15
 // pneumaticTable returns the paper's bench, simulated: five statistics of the rod's
 // acceleration and of each pressure, and then the acceleration's PSD.
 func pneumaticTable(ctx context.Context) (data model.Data, err error) {
-	catalog := sim.Pneumatic{Cylinders: 1, Sessions: 1, Tests: 50, Variation: 1}.Catalog(0)
+	catalog := tiboni.Pneumatic{Cylinders: 1, Sessions: 1, Tests: 50, Variation: 1}.Catalog(0)
 	stats := feature.Stats{Use: []string{"rms", "peak", "skewness", "kurtosis", "crest"}}
 	for _, r := range catalog.Recordings {
 		signals, _, err := catalog.Source.Load(ctx, r, []string{"Mr", "anterior", "posterior"})

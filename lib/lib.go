@@ -22,7 +22,7 @@ import (
 // The packages that compute. Those that only present results are left out.
 //
 //go:embed bearing/*.go dataset/*.go dataset/*/*.go dataset/*/*/*.go dsp/*.go eval/*.go experiment/*.go feature/*.go
-//go:embed internal/*/*.go model/*.go model/*/*.go model/*/*/*/*.go param/*.go sim/*.go thermal/*.go wavelet/*.go
+//go:embed internal/*/*.go model/*.go model/*/*.go model/*/*/*/*.go paper/*/*.go param/*.go sim/*.go wavelet/*.go
 var sources embed.FS
 
 // The modules that those packages compute with. A program's other modules must

@@ -1,9 +1,5 @@
 package dsp
 
-// Hanning returns MATLAB's hanning(n): a Hann window of n+2 points without the
-// zeros at its ends.
-func Hanning(n int) []float64 { return Hann(n + 2)[1 : n+1] }
-
 // Spectrogram returns the one-sided power spectral density of each segment of x,
 // in the units of x squared per Hz. Segment i is len(window) samples from i*hop
 // on, and its bin k is at k*rate/len(window) Hz. Samples after the last whole

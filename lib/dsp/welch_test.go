@@ -13,8 +13,8 @@ import (
 //go:embed testdata/welch.json
 var welchReference []byte
 
-func TestHanningHasNoZeros(t *testing.T) {
-	if got := Hanning(3); !floats.EqualApprox(got, []float64{0.5, 1, 0.5}, tol) {
+func TestInteriorHannHasNoZeros(t *testing.T) {
+	if got := InteriorHann(3); !floats.EqualApprox(got, []float64{0.5, 1, 0.5}, tol) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -34,10 +34,10 @@ func TestWelchAndSpectrogramMatchSciPy(t *testing.T) {
 	}
 	near := func(a, b []float64) bool { return floats.EqualApprox(a, b, tol) }
 	for _, c := range ref.Cases {
-		if got := Welch(ref.X, Hanning(c.N), c.Hop, c.Rate); !near(got, c.Welch) {
+		if got := Welch(ref.X, InteriorHann(c.N), c.Hop, c.Rate); !near(got, c.Welch) {
 			t.Errorf("n=%d: Welch gives %v, want %v", c.N, got, c.Welch)
 		}
-		if got := Spectrogram(ref.X, Hanning(c.N), c.Hop, c.Rate); !slices.EqualFunc(got, c.Spectrogram, near) {
+		if got := Spectrogram(ref.X, InteriorHann(c.N), c.Hop, c.Rate); !slices.EqualFunc(got, c.Spectrogram, near) {
 			t.Errorf("n=%d: Spectrogram gives %v, want %v", c.N, got, c.Spectrogram)
 		}
 	}

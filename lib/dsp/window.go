@@ -22,3 +22,7 @@ func PeriodicHann(n int) []float64 {
 	}
 	return Hann(n + 1)[:n]
 }
+
+// InteriorHann returns a Hann window of n+2 points without the zeros at its
+// ends, as MATLAB's hanning(n) does.
+func InteriorHann(n int) []float64 { return Hann(n + 2)[1 : n+1] }

@@ -9,7 +9,6 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/model"
-	"github.com/faultlab-go/faultlab/lib/model/neural"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -34,14 +33,13 @@ type Options struct {
 }
 
 func (o Options) models() map[string]param.Kind[model.Learner] {
-	kinds := model.Kinds()
-	maps.Copy(kinds, neural.Kinds())
+	kinds := modelKinds()
 	maps.Copy(kinds, o.Models)
 	return kinds
 }
 
 func (o Options) features() map[string]param.Kind[feature.Extractor] {
-	kinds := feature.Kinds()
+	kinds := featureKinds()
 	maps.Copy(kinds, o.Features)
 	return kinds
 }

@@ -100,15 +100,15 @@ func (s *Study) checkUnused(name string) error {
 func OpenCatalog(ctx context.Context, m *Manifest, o Options) (c *dataset.Catalog, err error) {
 	d := m.Data
 	name := cmp.Or(d.Dataset, "sim-bearings")
-	simulated := d.Catalog == "" && sim.Kinds()[name] != nil
+	simulated := d.Catalog == "" && simulatorKinds()[name] != nil
 	switch {
 	case simulated:
 		var simulator sim.Simulator
-		if simulator, err = param.Make("simulator", sim.Kinds(), name, d.Simulator); err == nil {
+		if simulator, err = param.Make("simulator", simulatorKinds(), name, d.Simulator); err == nil {
 			c, err = sim.Open(simulator, m.Seed)
 		}
 	case d.Catalog == "" && !slices.Contains(dataset.Names(), name):
-		err = fmt.Errorf("unknown dataset %q; choose from %s", name, strings.Join(slices.Concat(dataset.Names(), slices.Sorted(maps.Keys(sim.Kinds()))), ", "))
+		err = fmt.Errorf("unknown dataset %q; choose from %s", name, strings.Join(slices.Concat(dataset.Names(), slices.Sorted(maps.Keys(simulatorKinds()))), ", "))
 	case len(d.Simulator) > 0:
 		err = errors.New("simulator in [data] needs a dataset that is one")
 	case d.Catalog == "":

@@ -29,26 +29,6 @@ type Gate struct {
 	Bands    *Bands   `json:"bands"` // areas of their spectra
 }
 
-// CounterBoard returns the Board of the paper's banknote counter.
-func CounterBoard() Board {
-	seven := func(more ...string) []string {
-		return append([]string{"mean", "median", "max", "min", "std", "skewness", "kurtosis"}, more...)
-	}
-	whole, feeder := Span{"IR1a+", "IR3b-"}, Span{"IR1a+", "IR1a-"}
-	return Board{Item: whole, Longest: 2, Bundle: seven(), Gates: []Gate{
-		{Span: whole, Channels: []string{"I_trans"}, Use: seven("rms")},
-		{Span: feeder, Channels: []string{"I_feed"}, Use: seven("rms")},
-		{Span: Span{"IR1a+", "IR1b+"}, Time: "T_IR11"},
-		{Span: Span{"IR1b+", "IR3a+"}, Time: "T_IR31"},
-		{Span: Span{"IR3a+", "IR3b+"}, Time: "T_IR33"},
-		{Span: whole, Channels: []string{"N_pul_trans"}, Use: seven()},
-		{Span: feeder, Channels: []string{"N_pul_feed"}, Use: seven()},
-		{Span: Span{"IR2+", "IR2-"}, Channels: []string{"Doubles1", "Doubles2"}, Use: seven()},
-		{Span: whole, Channels: []string{"Temp", "Vint", "Vaux"}, Use: seven()},
-		{Span: whole, Channels: []string{"Mic"}, Bands: &Bands{Hz: [][]float64{{400, 650}, {1200, 1600}}, Frame: 256, Floor: 16}},
-	}}
-}
-
 // Validate checks the settings that do not depend on the data.
 func (b Board) Validate() error {
 	if !(b.Longest > 0) || len(b.Gates) == 0 {
@@ -115,7 +95,7 @@ func (b Board) Gater(channels []dataset.Signal) (*Gater, error) {
 	return NewGater(channels, b.Item, b.Longest)
 }
 
-// IndicatorNames returns the names of an item's indicators, such as "I_trans.rms".
+// IndicatorNames returns the names of an item's indicators, such as "current.rms".
 func (b Board) IndicatorNames() []string {
 	var names []string
 	for _, g := range b.Gates {
@@ -192,7 +172,7 @@ func (b *Bundler) Flush(dst []float64) ([]float64, error) {
 	return dst, err
 }
 
-// Names returns each indicator with each statistic of a bundle, as in "I_trans.rms.mean".
+// Names returns each indicator with each statistic of a bundle, as in "current.rms.mean".
 func (b Board) Names(Window) []string {
 	bundler := b.Bundler()
 	return bundler.stats.Names(Window{Channels: bundler.columns})

@@ -127,7 +127,7 @@ func TestBoardNamesWhatIsWrong(t *testing.T) {
 func TestBoardTakesItsGatesFromSettings(t *testing.T) {
 	gate := map[string]any{"from": "in+", "to": "out+", "time": "transit"}
 	settings := param.Values{"item": map[string]any{"from": "in+", "to": "out-"}, "bundle": []any{"max"}, "gates": []any{gate}}
-	b, err := Kinds()["board"](settings)
+	b, err := param.KindOf(Board{Longest: 2})(settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func TestBoardTakesItsGatesFromSettings(t *testing.T) {
 		t.Errorf("got %v, %v, want 0.3 s", got, err)
 	}
 	gate["chanels"] = []any{"clock"}
-	if _, err := Kinds()["board"](settings); err == nil || !strings.Contains(err.Error(), `gates: unknown key "chanels"`) {
+	if _, err := param.KindOf(Board{Longest: 2})(settings); err == nil || !strings.Contains(err.Error(), `gates: unknown key "chanels"`) {
 		t.Errorf("a misspelt key in a gate gave %v", err)
 	}
 }

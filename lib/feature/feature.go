@@ -23,7 +23,7 @@ type Extractor interface {
 	Extract(dst []float64, w Window) ([]float64, error)
 }
 
-// Kinds returns the built-in feature sets by the names that manifests use.
+// Kinds returns the general feature sets by the names that manifests use.
 func Kinds() map[string]param.Kind[Extractor] {
 	return map[string]param.Kind[Extractor]{
 		"raw":            param.KindOf[Extractor](Raw{}),
@@ -34,10 +34,7 @@ func Kinds() map[string]param.Kind[Extractor] {
 		"wavelet-packet": param.KindOf[Extractor](WaveletPacket{Wavelet: "db4", Level: 4}),
 		"stats":          param.KindOf[Extractor](Stats{Use: []string{"mean", "rms", "skewness", "kurtosis"}}),
 		"bands":          param.KindOf[Extractor](Bands{Frame: 256, Floor: 16}),
-		"board":          param.KindOf[Extractor](CounterBoard()),
 		"columns":        param.KindOf[Extractor](Columns{}),
-		"indicators":     param.KindOf[Extractor](Indicators{Wavelet: "sym7", Level: 3, Count: 7}),
-		"hot-spot":       param.KindOf[Extractor](HotSpot{Clusters: 3, Use: []string{"area", "perimeter", "central"}}),
 		"envelope":       param.KindOf[Extractor](Envelope{Method: bearing.DefaultMethod()}),
 		"envelope-peaks": param.KindOf[Extractor](EnvelopePeaks{Low: 500, High: 6000, Harmonics: 5}),
 	}

@@ -11,13 +11,13 @@ import (
 )
 
 // A Span runs from one edge to the next of another. An edge is the name of a
-// channel and "+" where it rises through 0.5, or "-" where it falls, as in "IR2+".
+// channel and "+" where it rises through 0.5, or "-" where it falls, as in "door+".
 type Span struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 }
 
-// An Item is the passage of one thing, such as a banknote, through a machine.
+// An Item is the passage of one thing, such as a part on a conveyor, through a machine.
 type Item struct {
 	Start    float64          // seconds from the start of the stream
 	Channels []dataset.Signal // all of the stream's, over the item and some way around it; see Cut
@@ -76,7 +76,7 @@ func (it Item) edge(name string, from, to float64) (float64, bool) {
 
 func parseEdge(name string) (channel string, rises bool, err error) {
 	if len(name) < 2 || !strings.ContainsAny(name[len(name)-1:], "+-") {
-		return "", false, fmt.Errorf("%q is no edge; write a channel and + or -, as in \"IR2+\"", name)
+		return "", false, fmt.Errorf("%q is no edge; write a channel and + or -, as in \"door+\"", name)
 	}
 	return name[:len(name)-1], strings.HasSuffix(name, "+"), nil
 }

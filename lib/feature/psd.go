@@ -12,8 +12,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dsp"
 )
 
-// PSD is Welch's power spectral density of each channel, as Tiboni and Remino
-// (2024) compute it: MATLAB's hanning window, half overlap and no detrending.
+// PSD is Welch's power spectral density of each channel, with MATLAB's hanning
+// window, half overlap and no detrending.
 type PSD struct {
 	MaxHz float64 `json:"max_hz"` // keeps the bins up to this frequency; 0 keeps all
 	DB    bool    `json:"db"`     // 10 log10 of the density
@@ -53,7 +53,7 @@ func (p PSD) Extract(dst []float64, w Window) ([]float64, error) {
 		if rate == 0 {
 			rate = 1
 		}
-		psd := dsp.Welch(c.Samples, dsp.Hanning(n), n-n/2, rate)[:bins]
+		psd := dsp.Welch(c.Samples, dsp.InteriorHann(n), n-n/2, rate)[:bins]
 		if p.DB {
 			decibels(psd, 10)
 		}

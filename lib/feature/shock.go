@@ -3,6 +3,8 @@ package feature
 import (
 	"errors"
 	"fmt"
+
+	"github.com/faultlab-go/faultlab/lib/wavelet"
 )
 
 // A ShockDetector grades the shocks in a window of vibration against those of a
@@ -12,7 +14,7 @@ type ShockDetector struct {
 	// rises by one. They start as 2, 5 and 12.5.
 	Thresholds []float64
 
-	wavelet string
+	wavelet wavelet.Wavelet
 	healthy []float64 // the largest healthy detail at each level
 }
 
@@ -27,13 +29,17 @@ type Shock struct {
 
 // NewShockDetector learns the peak of the details, at levels 1 to levels of the
 // named wavelet, from windows of a healthy machine at the speed to be watched.
-func NewShockDetector(wavelet string, levels int, healthy [][]float64) (*ShockDetector, error) {
+func NewShockDetector(name string, levels int, healthy [][]float64) (*ShockDetector, error) {
 	if levels < 1 || levels > 20 || len(healthy) == 0 {
 		return nil, errors.New("a shock detector needs 1 to 20 levels, and a healthy window")
 	}
-	d := &ShockDetector{[]float64{2, 5, 12.5}, wavelet, make([]float64, levels)}
+	filters, err := wavelet.Named(name)
+	if err != nil {
+		return nil, err
+	}
+	d := &ShockDetector{[]float64{2, 5, 12.5}, filters, make([]float64, levels)}
 	for _, x := range healthy {
-		details, err := detailsOf(x, wavelet, levels)
+		details, err := filters.Details(x, levels)
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +57,7 @@ func NewShockDetector(wavelet string, levels int, healthy [][]float64) (*ShockDe
 
 // Detect grades one window.
 func (d *ShockDetector) Detect(x []float64) (Shock, error) {
-	details, err := detailsOf(x, d.wavelet, len(d.healthy))
+	details, err := d.wavelet.Details(x, len(d.healthy))
 	if err != nil {
 		return Shock{}, err
 	}

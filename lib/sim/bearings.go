@@ -88,7 +88,7 @@ func (b Bearings) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	c.Source = Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		t, ok := takes[r.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-bearings has no recording %q", r.ID)
@@ -118,18 +118,18 @@ type take struct {
 
 func (b Bearings) record(seed uint64, t take, orders bearing.Orders) []float64 {
 	unit, rng := param.Rand(seed, "unit", t.unit), param.Rand(seed, "take", t.unit, t.size, t.load)
-	h := newHousing(unit, b.Spread)
+	h := NewHousing(unit, b.Spread)
 	effort := 1 + 0.05*float64(t.load)
-	v := newVibration(rng, b.Rate, t.rpm*vary(rng, 0.001), b.Seconds, effort)
+	v := NewVibration(rng, b.Rate, t.rpm*Vary(rng, 0.001), b.Seconds, effort)
 	// Sound machines have unbalance, a tone from a gear or fan, mains hum and a rub once a turn.
-	for _, order := range []float64{1, 2, 3, math.Round(37 * vary(unit, 0.3*b.Spread))} {
-		v.tone(order, b.Clutter*2/min(order, 3)*vary(unit, 0.6*b.Spread))
+	for _, order := range []float64{1, 2, 3, math.Round(37 * Vary(unit, 0.3*b.Spread))} {
+		v.Tone(order, b.Clutter*2/min(order, 3)*Vary(unit, 0.6*b.Spread))
 	}
-	v.tone(100/v.shaft, b.Clutter*0.5*vary(unit, 0.6*b.Spread))
-	rub := b.Clutter * 3 * vary(unit, 0.6*b.Spread)
-	v.knocks(1, 0, func(float64) float64 { return rub })
+	v.Tone(100/v.Shaft, b.Clutter*0.5*Vary(unit, 0.6*b.Spread))
+	rub := b.Clutter * 3 * Vary(unit, 0.6*b.Spread)
+	v.Knocks(1, 0, func(float64) float64 { return rub })
 	if !b.RandomLabels {
-		v.defect(t.fault, orders, b.Strength*8*math.Pow(float64(t.size), 0.7)*effort*vary(unit, 0.3*b.Spread))
+		v.Defect(t.fault, orders, b.Strength*8*math.Pow(float64(t.size), 0.7)*effort*Vary(unit, 0.3*b.Spread))
 	}
-	return v.record(h)
+	return v.Record(h)
 }

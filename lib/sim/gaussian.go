@@ -56,7 +56,7 @@ func (g Gaussian) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	c.Source = Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		set, ok := drawnFrom[r.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-gaussian has no recording %q", r.ID)

@@ -26,22 +26,19 @@ func Open(s Simulator, seed uint64) (*dataset.Catalog, error) {
 	return c, nil
 }
 
-// Kinds returns the simulators by the names that manifests give as dataset.
+// Kinds returns the general simulators by the names that manifests give as dataset.
 func Kinds() map[string]param.Kind[Simulator] {
 	return map[string]param.Kind[Simulator]{
-		"sim-bearings":  param.KindOf[Simulator](DefaultBearings()),
-		"sim-counter":   param.KindOf[Simulator](DefaultCounter()),
-		"sim-gaussian":  param.KindOf[Simulator](Gaussian{Batches: 500, Points: 3}),
-		"sim-pneumatic": param.KindOf[Simulator](Pneumatic{Cylinders: 5, Sessions: 2, Tests: 10, Variation: 1}),
-		"sim-rotor":     param.KindOf[Simulator](DefaultRotor()),
-		"sim-thermal":   param.KindOf[Simulator](DefaultThermal()),
+		"sim-bearings": param.KindOf[Simulator](DefaultBearings()),
+		"sim-gaussian": param.KindOf[Simulator](Gaussian{Batches: 500, Points: 3}),
 	}
 }
 
-// source is a dataset.Source that computes recordings and reads no file.
-type source func(r dataset.Recording, channels []string) ([]dataset.Signal, error)
+// A Source is a [dataset.Source] that computes recordings and reads no file.
+type Source func(r dataset.Recording, channels []string) ([]dataset.Signal, error)
 
-func (s source) Load(ctx context.Context, r dataset.Recording, channels []string) ([]dataset.Signal, []dataset.Input, error) {
+// Load computes the named channels of a recording.
+func (s Source) Load(ctx context.Context, r dataset.Recording, channels []string) ([]dataset.Signal, []dataset.Input, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
@@ -49,6 +46,7 @@ func (s source) Load(ctx context.Context, r dataset.Recording, channels []string
 	return signals, nil, err
 }
 
-func (source) Digest(_ context.Context, name string) (string, error) {
+// Digest always fails, since there is no file.
+func (Source) Digest(_ context.Context, name string) (string, error) {
 	return "", fmt.Errorf("a simulator has no file %q", name)
 }

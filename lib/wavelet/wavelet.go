@@ -140,3 +140,19 @@ func mirror(i, n int) int {
 	}
 	return min(i, 2*n-1-i)
 }
+
+// Details returns the detail coefficients of x from level 1 to the given one.
+// It leaves out those that reach past an end of x: mirroring a slow wave makes a
+// kink there, which would look like a shock.
+func (w Wavelet) Details(x []float64, levels int) ([][]float64, error) {
+	samples, details := len(x), make([][]float64, levels)
+	for level := range details {
+		if w.MaxLevel(len(x)) < 1 {
+			return nil, fmt.Errorf("%d samples are too few for level %d of this wavelet", samples, levels)
+		}
+		halves := w.Decompose(x, 1)
+		first, end := len(halves[0])-(len(x)+1)/2, len(x)/2
+		x, details[level] = halves[0][first:end], halves[1][first:end]
+	}
+	return details, nil
+}

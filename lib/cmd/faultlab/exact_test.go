@@ -92,7 +92,11 @@ func TestSamplesUseEveryKind(t *testing.T) {
 			used[model.Kind] = true
 		}
 	}
-	for _, kind := range slices.Concat(slices.Collect(maps.Keys(model.Kinds())), slices.Collect(maps.Keys(neural.Kinds())), slices.Collect(maps.Keys(sim.Kinds()))) {
+	kinds := []string{"sim-counter", "sim-pneumatic", "sim-rotor", "sim-thermal"}
+	kinds = slices.AppendSeq(kinds, maps.Keys(sim.Kinds()))
+	kinds = slices.AppendSeq(kinds, maps.Keys(model.Kinds()))
+	kinds = slices.AppendSeq(kinds, maps.Keys(neural.Kinds()))
+	for _, kind := range kinds {
 		if !used[kind] {
 			t.Errorf("no manifest in testdata/sample uses %s, so nothing shows that it is exact", kind)
 		}

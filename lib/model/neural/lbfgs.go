@@ -13,7 +13,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// LBFGS is the network of Tiboni and Remino (2024), MATLAB's fitcnet: one dense
+// LBFGS is a network like MATLAB's fitcnet: one dense
 // ReLU layer and a softmax layer, fitted to all rows at once by L-BFGS.
 type LBFGS struct {
 	Nodes      int `json:"nodes"`      // in the hidden layer

@@ -7,7 +7,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/model"
 )
 
-// MLP is the network of Gascón et al. (2022): standardised inputs, a dense ReLU
+// MLP is a multilayer perceptron: standardised inputs, a dense ReLU
 // layer, batch normalisation and a dense softmax layer.
 type MLP struct {
 	Nodes int `json:"nodes"` // in the hidden layer

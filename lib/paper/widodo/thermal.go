@@ -1,4 +1,4 @@
-package sim
+package widodo
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // Thermal simulates test rigs with a shaft on two bearings at 1,800 rpm. Each
@@ -70,7 +71,7 @@ func (t Thermal) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	c.Source = sim.Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		s, ok := shots[r.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-thermal has no recording %q", r.ID)
@@ -99,7 +100,7 @@ func (t Thermal) Catalog(seed uint64) *dataset.Catalog {
 func (t Thermal) build(seed uint64, condition string, number int) rig {
 	r := rig{name: fmt.Sprintf("%s-%d", condition, number+1), defect: "none"}
 	rng := param.Rand(seed, r.name, "faults")
-	severity := vary(rng, 0.2*t.Spread)
+	severity := sim.Vary(rng, 0.2*t.Spread)
 	switch condition {
 	case "unbalance":
 		r.unbalance = severity
@@ -108,7 +109,7 @@ func (t Thermal) build(seed uint64, condition string, number int) rig {
 	case "looseness":
 		r.looseness = severity
 	case "bearing-unbalance":
-		r.unbalance = vary(rng, 0.2*t.Spread)
+		r.unbalance = sim.Vary(rng, 0.2*t.Spread)
 		fallthrough
 	case "bearing":
 		r.bearing, r.defect = severity, []string{"outer", "inner", "ball", "cage"}[number%4]
@@ -124,16 +125,17 @@ func (t Thermal) listen(seed uint64, s shot) ([]float64, error) {
 		return nil, err
 	}
 	unit, session := param.Rand(seed, s.name, "housing"), param.Rand(seed, s.name, s.session, "sensor")
-	h := newHousing(unit, t.Spread/2)
-	h.gain *= vary(session, 0.05*t.Spread)
-	v := newVibration(param.Rand(seed, s.name, s.session, s.frame, "vibration"), rigRate, rigRPM*vary(session, 0.002*t.Spread), 1, 1)
-	v.tone(1, 2*vary(unit, 0.3*t.Spread)+12*s.unbalance+2*s.misalignment+3*s.looseness)
-	v.tone(2, vary(unit, 0.3*t.Spread)+7*s.misalignment+2*s.looseness)
-	v.tone(3, 0.5*vary(unit, 0.3*t.Spread)+3*s.misalignment+1.5*s.looseness)
+	h := sim.NewHousing(unit, t.Spread/2)
+	h.Gain *= sim.Vary(session, 0.05*t.Spread)
+	rng := param.Rand(seed, s.name, s.session, s.frame, "vibration")
+	v := sim.NewVibration(rng, rigRate, rigRPM*sim.Vary(session, 0.002*t.Spread), 1, 1)
+	v.Tone(1, 2*sim.Vary(unit, 0.3*t.Spread)+12*s.unbalance+2*s.misalignment+3*s.looseness)
+	v.Tone(2, sim.Vary(unit, 0.3*t.Spread)+7*s.misalignment+2*s.looseness)
+	v.Tone(3, 0.5*sim.Vary(unit, 0.3*t.Spread)+3*s.misalignment+1.5*s.looseness)
 	if s.looseness > 0 { // the housing lifts, and lands once a turn
-		v.tone(0.5, 1.5*s.looseness)
-		v.knocks(1, 0.002, func(float64) float64 { return 25 * s.looseness * vary(v.rng, 0.3) })
+		v.Tone(0.5, 1.5*s.looseness)
+		v.Knocks(1, 0.002, func(float64) float64 { return 25 * s.looseness * sim.Vary(rng, 0.3) })
 	}
-	v.defect(s.defect, orders, 20*s.bearing)
-	return v.record(h), nil
+	v.Defect(s.defect, orders, 20*s.bearing)
+	return v.Record(h), nil
 }

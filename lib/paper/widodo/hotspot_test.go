@@ -1,4 +1,4 @@
-package feature
+package widodo
 
 import (
 	"image"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -15,7 +16,7 @@ func TestHotSpotMeasuresEachCrop(t *testing.T) {
 		img.Pix[p] = 200
 	}
 	img.Pix[115] = 100
-	w := Window{Channels: []dataset.Signal{{Name: "ir", Image: img}}}
+	w := feature.Window{Channels: []dataset.Signal{{Name: "ir", Image: img}}}
 	h := HotSpot{Crops: [][]int{{0, 0, 10, 10}, {10, 0, 20, 10}}, Clusters: 2, Use: []string{"heat", "area", "perimeter", "central", "normalised", "centroid"}}
 	values, err := h.Extract(nil, w)
 	if err != nil || len(values) != len(h.Names(w)) {
@@ -33,11 +34,11 @@ func TestHotSpotMeasuresEachCrop(t *testing.T) {
 			t.Errorf("%s = %g, want %g", name, got[name], want)
 		}
 	}
-	if _, err := h.Extract(nil, Window{Channels: []dataset.Signal{{Name: "x", Samples: []float64{1}}}}); err == nil {
+	if _, err := h.Extract(nil, feature.Window{Channels: []dataset.Signal{{Name: "x", Samples: []float64{1}}}}); err == nil {
 		t.Error("measured a series")
 	}
 	for _, bad := range []param.Values{{"crops": [][]int{{0, 0, 5}}}, {"crops": [][]int{{5, 0, 1, 5}}}, {"use": []string{"size"}}, {"clusters": 1}, {"palette": []string{"red", "blue"}}} {
-		if _, err := Kinds()["hot-spot"](bad); err == nil {
+		if _, err := param.KindOf(h)(bad); err == nil {
 			t.Errorf("took %v", bad)
 		}
 	}

@@ -1,4 +1,5 @@
-package sim
+// Package tiboni simulates the pneumatic bench of Tiboni and Remino (2024).
+package tiboni
 
 import (
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // Pneumatic simulates the bench of Tiboni and Remino (2024): a double-acting
@@ -50,8 +52,9 @@ func (p Pneumatic) Catalog(seed uint64) *dataset.Catalog {
 	c := &dataset.Catalog{
 		Name:      "sim-pneumatic",
 		Simulated: true,
+		Chaotic:   true,
 		Columns:   []string{"cylinder", "condition", "session", "test", "arduino"},
-		Source: source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+		Source: sim.Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return p.record(seed, r, channels)
 		}),
 	}

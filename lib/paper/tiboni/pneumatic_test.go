@@ -1,4 +1,4 @@
-package sim
+package tiboni
 
 import (
 	"math"
@@ -173,7 +173,7 @@ func TestPneumaticVariesMostByCylinderThenSession(t *testing.T) {
 
 func TestPneumaticRefuses(t *testing.T) {
 	for _, v := range []param.Values{{"cylinders": 0}, {"tests": -1}, {"sessions": 1 << 30, "tests": 1 << 30}, {"variation": 3}} {
-		if _, err := Kinds()["sim-pneumatic"](v); err == nil {
+		if _, err := param.KindOf(papersBench)(v); err == nil {
 			t.Errorf("no error for %v", v)
 		}
 	}

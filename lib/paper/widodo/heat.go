@@ -1,11 +1,11 @@
-package sim
+package widodo
 
 import (
 	"image"
 	"math"
 
 	"github.com/faultlab-go/faultlab/lib/param"
-	"github.com/faultlab-go/faultlab/lib/thermal"
+	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // The camera: its frame, the temperatures in °C at the ends of its palette, and
@@ -31,14 +31,14 @@ func (t Thermal) warm(seed uint64, s shot) (housings [2]warmth) {
 		friction = 0.002 * 0.019 / 2 // N·m for each newton of load, on a 19 mm bore
 	)
 	unit, session := param.Rand(seed, s.name, "heat"), param.Rand(seed, s.name, s.session, "heat")
-	seconds := 1800*vary(session, 0.1*t.Spread) + float64(s.frame)
-	draught := vary(session, 0.1*t.Spread)
+	seconds := 1800*sim.Vary(session, 0.1*t.Spread) + float64(s.frame)
+	draught := sim.Vary(session, 0.1*t.Spread)
 	loads := [2]float64{25 + 50*s.unbalance + 600*s.misalignment, 25 + 50*s.unbalance + 200*s.misalignment}
 	rubs := [2]float64{0, 0.005*s.looseness + 0.015*s.bearing}
 	bolts := [2]float64{1, 1 / (1 + 1.5*s.looseness)}
 	for i := range housings {
-		power := (drag*vary(unit, 0.08*t.Spread) + friction*loads[i] + rubs[i]) * rigRPM * math.Pi / 30
-		down := toBase * bolts[i] * vary(unit, 0.1*t.Spread)
+		power := (drag*sim.Vary(unit, 0.08*t.Spread) + friction*loads[i] + rubs[i]) * rigRPM * math.Pi / 30
+		down := toBase * bolts[i] * sim.Vary(unit, 0.1*t.Spread)
 		loss := toAir*draught + down
 		body := power / loss * (1 - math.Exp(-seconds*loss/capacity))
 		housings[i] = warmth{seat: seat * power, body: body, foot: base * down * body}
@@ -94,13 +94,13 @@ func (t Thermal) scene(seed uint64, s shot) []patch {
 // photograph returns the camera's frame. The room's temperature, and the
 // camera's aim and distance, change from session to session.
 func (t Thermal) photograph(seed uint64, s shot) (image.Image, error) {
-	palette, err := thermal.Ramp("#00003c", "#460096", "#b40078", "#ff3228", "#ffb4d2")
+	palette, err := Ramp("#00003c", "#460096", "#b40078", "#ff3228", "#ffb4d2")
 	if err != nil {
 		return nil, err
 	}
 	session, noise := param.Rand(seed, s.name, s.session, "camera"), param.Rand(seed, s.name, s.session, s.frame, "camera")
 	room := 25 + t.Spread*session.NormFloat64()
-	aimX, aimY, zoom := 2*t.Spread*session.NormFloat64(), 2*t.Spread*session.NormFloat64(), vary(session, 0.015*t.Spread)
+	aimX, aimY, zoom := 2*t.Spread*session.NormFloat64(), 2*t.Spread*session.NormFloat64(), sim.Vary(session, 0.015*t.Spread)
 	place := func(pixel int, aim float64) float64 { return frameSize/2 + aim + (float64(pixel)-frameSize/2)/zoom }
 
 	rise := make([][frameSize]float64, frameSize)

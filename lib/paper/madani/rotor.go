@@ -1,4 +1,5 @@
-package sim
+// Package madani holds the rotor and the wavelet indicators of Madani, Sene and Amarger (2009).
+package madani
 
 import (
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // The SKF 6002 bearing and its rotor, in SI units.
@@ -79,7 +81,10 @@ func (r Rotor) Validate() error {
 // Catalog lists a recording for each unit, speed and session, with the channels
 // horizontal and vertical.
 func (r Rotor) Catalog(seed uint64) *dataset.Catalog {
-	c := &dataset.Catalog{Name: "sim-rotor", Simulated: true, Columns: []string{"condition", "severity", "rotor", "rpm", "session"}}
+	c := &dataset.Catalog{
+		Name: "sim-rotor", Simulated: true, Chaotic: true,
+		Columns: []string{"condition", "severity", "rotor", "rpm", "session"},
+	}
 	runs := map[string]rotorRun{}
 	for _, condition := range []string{"normal", "unbalance", "flaking"} {
 		for u := range r.Units {
@@ -97,7 +102,7 @@ func (r Rotor) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = source(func(rec dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	c.Source = sim.Source(func(rec dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		run, ok := runs[rec.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-rotor has no recording %q", rec.ID)

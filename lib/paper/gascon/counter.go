@@ -1,4 +1,5 @@
-package sim
+// Package gascon holds the banknote counter of Gascón et al. (2022), and the gates of its board.
+package gascon
 
 import (
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // Counter simulates the banknote counter of Gascón et al. (2022). A recording is
@@ -30,22 +32,22 @@ func DefaultCounter() Counter {
 	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: 1, SessionSpread: 1}
 }
 
-// CounterCases returns the identifiers of the paper's Table 2; "0" is normal operation.
-func CounterCases() []string {
+// Cases returns the identifiers of the paper's Table 2; "0" is normal operation.
+func Cases() []string {
 	return []string{"0", "1A", "1B", "2A", "2B", "3A", "3B", "4A", "4B", "5A", "5B", "5C", "6A", "6B"}
 }
 
-// A CounterVariable is a channel of [Counter].
-type CounterVariable struct {
+// A Variable is a channel of [Counter].
+type Variable struct {
 	Name, Board string
 	Rate        float64 // Hz
 	Bits        int     // of a sample
 }
 
-// CounterVariables returns the variables of the paper's Table 1. Where that has
+// Variables returns the variables of the paper's Table 1. Where that has
 // the FFT of the microphone, this has its sound: the FFT is the board's work.
-func CounterVariables() []CounterVariable {
-	return []CounterVariable{
+func Variables() []Variable {
+	return []Variable{
 		{"I_trans", "engines", frameRate, 12}, {"I_feed", "engines", frameRate, 12},
 		{"N_pul_trans", "engines", 500, 12}, {"N_pul_feed", "engines", 500, 12},
 		{"IR1a", "engines", frameRate, 1}, {"IR1b", "engines", frameRate, 1}, {"IR2", "engines", frameRate, 1},
@@ -77,13 +79,13 @@ func (c Counter) Catalog(seed uint64) *dataset.Catalog {
 		Name:      "sim-counter",
 		Simulated: true,
 		Columns:   []string{"machine", "visit", "case", "session", "bundle", "euros", "orientation"},
-		Source: source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+		Source: sim.Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return c.record(seed, r, channels)
 		}),
 	}
 	for m := 1; m <= c.Machines; m++ {
 		for visit := 1; visit <= c.Visits; visit++ {
-			for _, fault := range CounterCases() {
+			for _, fault := range Cases() {
 				session := fmt.Sprintf("M%d/%d/%s", m, visit, fault)
 				for b := range c.Bundles {
 					attr := map[string]string{
@@ -108,10 +110,10 @@ func (c Counter) record(seed uint64, r dataset.Recording, channels []string) ([]
 	m := c.machine(seed, r)
 	m.mount(r.Attr["case"])
 	run := m.pass(seed, r, bundle-1, c.Notes)
-	variables := CounterVariables()
+	variables := Variables()
 	signals := make([]dataset.Signal, len(channels))
 	for i, name := range channels {
-		at := slices.IndexFunc(variables, func(v CounterVariable) bool { return v.Name == name })
+		at := slices.IndexFunc(variables, func(v Variable) bool { return v.Name == name })
 		if at < 0 {
 			var names []string
 			for _, v := range variables {
@@ -155,10 +157,12 @@ func (c Counter) machine(seed uint64, r dataset.Recording) *noteMachine {
 		vint:     draw(24, 0.005, 0.0003, 0.0001),
 		vaux:     draw(5, 0.005, 0.0003, 0.0001),
 		severity: draw(1, 0, 0.15, 0),
-		cabinet:  housing{gain: draw(20, 0.15, 0.02, 0), noise: draw(1, 0.2, 0.15, 0.05)},
+		cabinet:  sim.Housing{Gain: draw(20, 0.15, 0.02, 0), Noise: draw(1, 0.2, 0.15, 0.05)},
 	}
 	for _, hz := range []float64{520, 1400} {
-		m.cabinet.modes = append(m.cabinet.modes, mode{draw(hz, 0.04, 0.005, 0), draw(0.04, 0.15, 0.03, 0), draw(0.3, 0.15, 0.03, 0)})
+		m.cabinet.Modes = append(m.cabinet.Modes, sim.Mode{
+			Hz: draw(hz, 0.04, 0.005, 0), Damping: draw(0.04, 0.15, 0.03, 0), Weight: draw(0.3, 0.15, 0.03, 0),
+		})
 	}
 	for i := range m.doubles {
 		m.doubles[i].gain, m.doubles[i].rest = draw(1, 0.02, 0.003, 0), draw(200, 0.015, 0.0075, 0.001)

@@ -1,4 +1,4 @@
-package sim
+package madani
 
 import (
 	"math"
@@ -85,7 +85,7 @@ func TestRotorStepIsFineEnough(t *testing.T) {
 }
 
 func TestRotorIsRepeatableAndFiniteAtItsLimits(t *testing.T) {
-	r, err := Kinds()["sim-rotor"](param.Values{"units": 2, "sessions": 1, "samples": 500, "rpm": []int{60, 6000}, "mass": 0.1,
+	r, err := param.KindOf(DefaultRotor())(param.Values{"units": 2, "sessions": 1, "samples": 500, "rpm": []int{60, 6000}, "mass": 0.1,
 		"unbalance": []int{0, 1000}, "flaking": []int{0, 2000}})
 	if err != nil {
 		t.Fatal(err)
@@ -102,7 +102,7 @@ func TestRotorIsRepeatableAndFiniteAtItsLimits(t *testing.T) {
 		t.Error("loaded an unknown channel")
 	}
 	for _, bad := range []param.Values{{"rpm": []int{}}, {"rpm": []int{400, 400}}, {"quantity": "jerk"}, {"flaking": []int{900, 30}}, {"samples": 1e9}} {
-		if _, err := Kinds()["sim-rotor"](bad); err == nil {
+		if _, err := param.KindOf(DefaultRotor())(bad); err == nil {
 			t.Errorf("took %v", bad)
 		}
 	}

@@ -1,4 +1,4 @@
-package feature
+package widodo
 
 import (
 	"errors"
@@ -7,11 +7,11 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/faultlab-go/faultlab/lib/thermal"
+	"github.com/faultlab-go/faultlab/lib/feature"
 )
 
 // HotSpot is the shape of the hottest part of a thermal image, as
-// [thermal.Segment] finds it in each crop.
+// [Segment] finds it in each crop.
 type HotSpot struct {
 	Crops    [][]int  `json:"crops"`    // each is left, top, right, bottom, in pixels; none takes the whole image
 	Clusters int      `json:"clusters"` // of colour
@@ -53,11 +53,11 @@ func (h HotSpot) ramp() (color.Palette, error) {
 	if len(h.Palette) == 0 {
 		return nil, nil
 	}
-	return thermal.Ramp(h.Palette...)
+	return Ramp(h.Palette...)
 }
 
 // Names returns "CHANNEL.1.area" and so on, where 1 is the number of the crop.
-func (h HotSpot) Names(w Window) []string {
+func (h HotSpot) Names(w feature.Window) []string {
 	var names []string
 	for crop := range max(len(h.Crops), 1) {
 		for _, measure := range h.Use {
@@ -66,11 +66,11 @@ func (h HotSpot) Names(w Window) []string {
 			}
 		}
 	}
-	return ChannelNames(w, names...)
+	return feature.ChannelNames(w, names...)
 }
 
 // Extract appends the measures of each crop of each channel to dst.
-func (h HotSpot) Extract(dst []float64, w Window) ([]float64, error) {
+func (h HotSpot) Extract(dst []float64, w feature.Window) ([]float64, error) {
 	palette, err := h.ramp()
 	if err != nil {
 		return dst, err
@@ -87,11 +87,11 @@ func (h HotSpot) Extract(dst []float64, w Window) ([]float64, error) {
 			crops = [][]int{{0, 0, c.Image.Bounds().Dx(), c.Image.Bounds().Dy()}}
 		}
 		for _, r := range crops {
-			part, err := thermal.Crop(c.Image, image.Rect(r[0], r[1], r[2], r[3]))
+			part, err := Crop(c.Image, image.Rect(r[0], r[1], r[2], r[3]))
 			if err != nil {
 				return dst, err
 			}
-			stages, err := thermal.Segment(part, h.Clusters, palette)
+			stages, err := Segment(part, h.Clusters, palette)
 			if err != nil {
 				return dst, err
 			}
@@ -101,8 +101,8 @@ func (h HotSpot) Extract(dst []float64, w Window) ([]float64, error) {
 	return dst, nil
 }
 
-func (h HotSpot) measure(dst []float64, s thermal.Stages) []float64 {
-	quads, moments := thermal.CountQuads(s.Binary), thermal.MomentsOf(s.Binary)
+func (h HotSpot) measure(dst []float64, s Stages) []float64 {
+	quads, moments := CountQuads(s.Binary), MomentsOf(s.Binary)
 	orders := [][2]int{{2, 0}, {1, 1}, {0, 2}, {3, 0}, {2, 1}, {1, 2}, {0, 3}}
 	for _, name := range h.Use {
 		switch name {
@@ -125,7 +125,7 @@ func (h HotSpot) measure(dst []float64, s thermal.Stages) []float64 {
 			for p, level := range s.Hot.Pix {
 				sum += float64(level & s.Binary.Pix[p])
 			}
-			dst = append(dst, ratio(sum, moments.Central[0][0]))
+			dst = append(dst, sum/max(moments.Central[0][0], 1))
 		}
 	}
 	return dst

@@ -1,4 +1,4 @@
-package sim
+package gascon
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // The counter's lengths are in mm and its times in ms, so its speeds are in m/s.
@@ -50,7 +51,7 @@ type noteMachine struct {
 	dentTurn, dentShake            float64 // a dented bearing's axle (0 for none), and µm that it shakes the doubles wheels
 	ambient, vint, vaux            float64 // °C, V, V
 	severity                       float64 // of a defect to which the paper gives no size
-	cabinet                        housing
+	cabinet                        sim.Housing
 	doubles                        [2]struct{ gain, rest float64 } // rest: µm with no note
 }
 
@@ -150,12 +151,12 @@ func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) 
 	for i := range notes {
 		n := passingNote{
 			start:     float64(i*noteSlot) + 40 + min(m.pick*math.Abs(rng.NormFloat64()), 40),
-			speed:     m.speed * (1 - (m.slip+0.01*(m.axle2+m.axle4))*vary(rng, 0.3)), // an eccentric nip lets go for part of a turn
-			exitSpeed: m.speed * (1 - min(m.exitSlip*vary(rng, 0.3), 0.2)),
+			speed:     m.speed * (1 - (m.slip+0.01*(m.axle2+m.axle4))*sim.Vary(rng, 0.3)), // an eccentric nip lets go for part of a turn
+			exitSpeed: m.speed * (1 - min(m.exitSlip*sim.Vary(rng, 0.3), 0.2)),
 			length:    kind.height + 0.2*m.pick*math.Abs(rng.NormFloat64()),
-			thickness: kind.thickness * vary(paper, 0.04),
+			thickness: kind.thickness * sim.Vary(paper, 0.04),
 		}
-		grip := vary(rng, 0.05)
+		grip := sim.Vary(rng, 0.05)
 		add(b.pull, n, -30, 0, m.feed*grip)
 		add(b.transport, n, 20, exitAt, m.drag*grip)
 		add(b.transport, n, exitAt+20, infraredAt["IR3b"], m.exitDrag*grip)
@@ -169,12 +170,12 @@ var dentOrders = bearing.Orders{BPFO: 3.05}
 
 // ripple adds to the frames x a sinusoid that repeats with so much travel of the belt.
 func (b *bundleRun) ripple(x []float64, rng *rand.Rand, travel, amplitude float64) {
-	v := vibration{rng: rng, rate: frameRate, shaft: 1000 * b.speed / travel, tones: x}
-	v.tone(1, amplitude)
+	hz := 1000 * b.speed / travel
+	sim.AddTone(x, rng, 2*math.Pi*hz/frameRate, amplitude)
 }
 
 // read returns what one sensor gives.
-func (b *bundleRun) read(v CounterVariable, rng *rand.Rand) []float64 {
+func (b *bundleRun) read(v Variable, rng *rand.Rand) []float64 {
 	if v.Name == "Mic" {
 		return b.sound(rng)
 	}
@@ -272,23 +273,23 @@ func (b *bundleRun) thickness(x []float64, side int) {
 func (b *bundleRun) sound(rng *rand.Rand) []float64 {
 	const perFrame = micRate / frameRate
 	rpm := 60000 * b.speed / pulleyTurn
-	v := newVibration(rng, micRate, rpm, float64(len(b.transport))/frameRate, 0.5)
-	v.tone(32, b.mesh)
-	v.tone(64, 0.3*b.mesh)
-	v.tone(31, 0.01*b.pulley*b.mesh) // an uneven pulley modulates the mesh
-	v.tone(33, 0.01*b.pulley*b.mesh)
-	v.tone(84, b.whine)
+	v := sim.NewVibration(rng, micRate, rpm, float64(len(b.transport))/frameRate, 0.5)
+	v.Tone(32, b.mesh)
+	v.Tone(64, 0.3*b.mesh)
+	v.Tone(31, 0.01*b.pulley*b.mesh) // an uneven pulley modulates the mesh
+	v.Tone(33, 0.01*b.pulley*b.mesh)
+	v.Tone(84, b.whine)
 	for _, n := range b.notes {
 		part, first := n.covers(b.transport, exitAt+20, infraredAt["IR3b"])
 		for i := first * perFrame; i < (first+len(part))*perFrame; i++ {
-			v.force[i] *= 1.5 + b.rattle // the note rustles into the safe
+			v.Force[i] *= 1.5 + b.rattle // the note rustles into the safe
 		}
 	}
 	if b.dentTurn > 0 {
-		v.shaft = 1000 * b.speed / b.dentTurn
-		v.defect("outer", dentOrders, 20*b.severity)
+		v.Shaft = 1000 * b.speed / b.dentTurn
+		v.Defect("outer", dentOrders, 20*b.severity)
 	}
-	x := v.record(b.cabinet)
+	x := v.Record(b.cabinet)
 	for i, value := range x {
 		x[i] = math.RoundToEven(value)
 	}

@@ -1,4 +1,4 @@
-package sim
+package widodo
 
 import (
 	"image"
@@ -6,7 +6,12 @@ import (
 	"reflect"
 	"testing"
 
+	"math/cmplx"
+
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 func TestThermalHousingObeysItsHeatBalance(t *testing.T) {
@@ -30,8 +35,9 @@ func TestThermalFaultsShowWhereTheyShould(t *testing.T) {
 			t.Fatalf("%s: a frame of %v, and %d samples at %g Hz", r.ID, img.Rect, len(s[1].Samples), s[1].Rate)
 		}
 		left[condition], right[condition] = int(img.ColorIndexAt(72, 120)), int(img.ColorIndexAt(192, 120))
-		hz, _ := strongestLine(s[1].Samples, 5000, 5, 200)
-		order[condition] = hz / 30
+		const from, to = 5, 200 // Hz, which a second of samples also makes the numbers of the bins
+		hz := from + lists.Argmax(lists.Map(dsp.FFT(nil, s[1].Samples)[from:to], cmplx.Abs))
+		order[condition] = float64(hz) / 30
 	}
 	const margin = 15 // palette steps: 2 K
 	for condition, hotter := range map[string]int{"normal": 0, "unbalance": 0, "misalignment": -1, "looseness": 1, "bearing": 1, "bearing-unbalance": 1} {

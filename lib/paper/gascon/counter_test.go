@@ -1,4 +1,4 @@
-package sim
+package gascon
 
 import (
 	"math"
@@ -13,7 +13,7 @@ import (
 func counterWindow(t testing.TB, c *dataset.Catalog, id string, channels ...string) feature.Window {
 	t.Helper()
 	if channels == nil {
-		for _, v := range CounterVariables() {
+		for _, v := range Variables() {
 			channels = append(channels, v.Name)
 		}
 	}
@@ -28,7 +28,7 @@ func counterWindow(t testing.TB, c *dataset.Catalog, id string, channels ...stri
 // counterMeans returns the mean over a bundle of each of the board's indicators.
 func counterMeans(t *testing.T, c *dataset.Catalog, id string) map[string]float64 {
 	t.Helper()
-	board := feature.CounterBoard()
+	board := Board()
 	board.Bundle = []string{"mean"}
 	row, err := board.Extract(nil, counterWindow(t, c, id))
 	if err != nil {
@@ -124,7 +124,7 @@ func BenchmarkCounter(b *testing.B) {
 	b.Run("reduce", func(b *testing.B) {
 		w := counterWindow(b, catalog, "M1/1/3A/1")
 		for b.Loop() {
-			if _, err := feature.CounterBoard().Extract(nil, w); err != nil {
+			if _, err := Board().Extract(nil, w); err != nil {
 				b.Fatal(err)
 			}
 		}

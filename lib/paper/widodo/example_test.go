@@ -1,4 +1,4 @@
-package thermal_test
+package widodo_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"image/draw"
 	"log"
 
-	"github.com/faultlab-go/faultlab/lib/thermal"
+	"github.com/faultlab-go/faultlab/lib/paper/widodo"
 )
 
 // How large is the hot part of a warm housing, and where is it?
@@ -20,15 +20,15 @@ func Example() {
 	fill(image.Rect(20, 20, 60, 80), color.RGBA{150, 0, 120, 255})
 	fill(image.Rect(30, 30, 50, 40), color.RGBA{255, 180, 40, 255})
 
-	housing, err := thermal.Crop(frame, image.Rect(10, 10, 70, 90))
+	housing, err := widodo.Crop(frame, image.Rect(10, 10, 70, 90))
 	if err != nil {
 		log.Fatal(err)
 	}
-	stages, err := thermal.Segment(housing, 3, nil)
+	stages, err := widodo.Segment(housing, 3, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	m := thermal.MomentsOf(stages.Binary)
-	fmt.Println(thermal.CountQuads(stages.Binary).Area(), "pixels about", m.X, m.Y)
+	m := widodo.MomentsOf(stages.Binary)
+	fmt.Println(widodo.CountQuads(stages.Binary).Area(), "pixels about", m.X, m.Y)
 	// Output: 200 pixels about 29.5 24.5
 }
