@@ -12,22 +12,29 @@ import (
 // A span is an interval, empty while low > high.
 type span struct{ low, high float64 }
 
-func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
-
-func (s *span) cover(values ...float64) {
-	for _, v := range values {
-		if finite(v) {
-			s.low, s.high = min(s.low, v), max(s.high, v)
+// spanOf returns the span of the values that keep accepts.
+func spanOf(keep func(float64) bool, values ...[]float64) span {
+	s := span{math.Inf(1), math.Inf(-1)}
+	for _, row := range values {
+		for _, v := range row {
+			if keep(v) {
+				s = span{min(s.low, v), max(s.high, v)}
+			}
 		}
 	}
+	return s
 }
+
+func (s span) empty() bool { return s.low > s.high }
+
+func (s span) width() float64 { return s.high - s.low }
 
 // widened returns s, or an interval about it where it has no width.
 func (s span) widened() span {
-	if !(s.low <= s.high) {
+	if s.empty() {
 		return span{0, 1}
 	}
-	if s.high-s.low <= 1e-12*math.Abs(s.high) {
+	if s.width() <= 1e-12*math.Abs(s.high) {
 		margin := max(0.5, 0.05*math.Abs(s.high))
 		return span{s.low - margin, s.high + margin}
 	}
@@ -36,7 +43,7 @@ func (s span) widened() span {
 
 // ticks returns about n round values within s: multiples of 1, 2 or 5 times a power of ten.
 func (s span) ticks(n float64) []plot.Tick {
-	rough := (s.high - s.low) / max(n, 2)
+	rough := s.width() / max(n, 2)
 	power := math.Floor(math.Log10(rough))
 	step := math.Pow(10, power)
 	switch ratio := rough / step; {
@@ -54,33 +61,56 @@ func (s span) ticks(n float64) []plot.Tick {
 		if power < -5 || power > 5 {
 			label = strconv.FormatFloat(v, 'g', 12, 64)
 		}
-		ticks = append(ticks, plot.Tick{Value: min(max(v, s.low), s.high), Label: label})
+		ticks = append(ticks, plot.Tick{Value: v, Label: label})
 	}
 	return ticks
 }
 
-// An axis gathers the extent of the data, or the names of its categories, which
-// stand at 0, 1, 2 and so on.
-type axis struct {
-	label          string
-	data, positive span
-	fixed          *span
-	log            bool
-	tight          bool // leaves no margin about the data
-	grounded       bool // leaves no margin at zero, where bars stand
-	bare           bool // has no ticks
-	categories     []string
-}
-
-func newAxis(label string) axis { return axis{label: label, data: emptySpan(), positive: emptySpan()} }
-
-func (a *axis) cover(values ...float64) {
-	a.data.cover(values...)
-	for _, v := range values {
-		if v > 0 {
-			a.positive.cover(v)
+// logTicks returns about n powers of ten within s, and twice and five times each where there is room.
+func (s span) logTicks(n float64) []plot.Tick {
+	decades := math.Log10(s.high) - math.Log10(s.low)
+	if decades < 1 {
+		return s.ticks(n)
+	}
+	multiples := []float64{1}
+	if decades <= max(n/2, 2) {
+		multiples = []float64{1, 2, 5}
+	}
+	var ticks []plot.Tick
+	step := int(math.Ceil(decades / max(1.5*n, 2)))
+	for power := int(math.Floor(math.Log10(s.low))); math.Pow10(power) <= s.high; power += step {
+		for _, m := range multiples {
+			v := m * math.Pow10(power)
+			if s.low <= v && v <= s.high {
+				ticks = append(ticks, plot.Tick{Value: v, Label: strconv.FormatFloat(v, 'g', 5, 64)})
+			}
 		}
 	}
+	return ticks
+}
+
+// An axis gathers the data along it, or the names of its categories, which stand at 0, 1, 2 and so on.
+type axis struct {
+	label      string
+	data       [][]float64
+	levels     []float64 // not data, but kept in view
+	fixed      []float64 // the two ends, or nil
+	log        bool
+	tight      bool // leaves no margin about the data
+	bare       bool // has no ticks
+	grounded   bool // leaves no margin at zero, where bars stand
+	categories []string
+}
+
+func (a *axis) cover(values ...float64) { a.data = append(a.data, values) }
+
+// shows reports whether v has a place on the axis.
+func (a *axis) shows(v float64) bool {
+	return finite(v) && (!a.log || a.categories != nil || v > 1/largest)
+}
+
+func (a *axis) blank() bool {
+	return !slices.ContainsFunc(a.data, func(values []float64) bool { return slices.ContainsFunc(values, a.shows) })
 }
 
 // place returns the position of a category, adding it where it is new.
@@ -92,84 +122,68 @@ func (a *axis) place(category string) float64 {
 	return float64(i)
 }
 
-// position maps a value onto the axis, whose unit is a decade where it is logarithmic.
-func (a *axis) position(v float64) float64 {
-	if a.log {
-		return math.Log10(v)
-	}
-	return v
-}
-
-// ends returns the positions of the two ends of the axis.
+// ends returns the values at the two ends of the axis.
 func (a *axis) ends() span {
 	if a.categories != nil {
 		return span{-0.5, float64(len(a.categories)) - 0.5}
 	}
+	s := spanOf(a.shows, append(slices.Clip(a.data), a.levels)...)
+	margin := 0.04
 	if a.fixed != nil {
-		s := emptySpan()
-		s.cover(a.position(a.fixed.low), a.position(a.fixed.high))
-		return s.widened()
+		s = spanOf(a.shows, a.fixed)
 	}
-	s := a.data
+	if a.fixed != nil || a.tight {
+		margin = 1e-9 // so that rounding cuts off no point that lies at an end
+	}
 	if a.log {
-		s = span{a.position(a.positive.low), a.position(a.positive.high)}
+		s = span{math.Log10(s.low), math.Log10(s.high)}.widened()
+		return span{math.Pow(10, s.low-margin*s.width()), math.Pow(10, s.high+margin*s.width())}
 	}
 	s = s.widened()
-	if a.tight {
-		return s
+	if a.grounded && s.low == 0 {
+		return span{0, s.high + margin*s.width()}
 	}
-	margin := 0.04 * (s.high - s.low)
-	if !a.grounded || a.log || s.low != 0 {
-		s.low -= margin
-	}
-	s.high += margin
-	return s
+	return span{s.low - margin*s.width(), s.high + margin*s.width()}
 }
 
-// ticks returns the labelled positions of an axis that has room for about n.
-func (a *axis) ticks(n float64) []plot.Tick {
-	var ticks []plot.Tick
-	ends := a.ends()
+// ticks returns the labelled values between ends, given room for about n.
+func (a *axis) ticks(ends span, n float64) []plot.Tick {
 	switch {
 	case a.bare:
+		return nil
 	case a.categories != nil:
-		every := max(1, int(math.Ceil(float64(len(a.categories))/max(n, 1))))
+		var ticks []plot.Tick
+		every := int(math.Ceil(float64(len(a.categories)) / max(n, 1)))
 		for i := 0; i < len(a.categories); i += every {
 			ticks = append(ticks, plot.Tick{Value: float64(i), Label: shorten(a.categories[i])})
 		}
-	case a.log && ends.high-ends.low < 1:
-		for _, t := range (span{math.Pow(10, ends.low), math.Pow(10, ends.high)}).ticks(n) {
-			ticks = append(ticks, plot.Tick{Value: math.Log10(t.Value), Label: t.Label})
-		}
+		return ticks
 	case a.log:
-		multiples := []float64{1}
-		if 3*(ends.high-ends.low) <= 1.5*n || ends.high-ends.low < 2 {
-			multiples = []float64{1, 2, 5}
-		}
-		for power := math.Floor(ends.low); power <= ends.high; power += math.Ceil((ends.high - ends.low) / max(1.5*n, 2)) {
-			for _, m := range multiples {
-				if at := power + math.Log10(m); at >= ends.low-1e-9 && at <= ends.high+1e-9 {
-					label := strconv.FormatFloat(m*math.Pow(10, power), 'g', 5, 64)
-					ticks = append(ticks, plot.Tick{Value: min(max(at, ends.low), ends.high), Label: label})
-				}
-			}
-		}
-	default:
-		ticks = ends.ticks(n)
+		return ends.logTicks(n)
 	}
-	return ticks
+	return ends.ticks(n)
 }
 
-// configure sets up gonum's axis, which will be about so long on the page.
-func (a *axis) configure(to *plot.Axis, length vg.Length, vertical bool) {
+// configure sets up gonum's axis, all but its ticks.
+func (a *axis) configure(to *plot.Axis, vertical bool) {
 	ends := a.ends()
 	to.Min, to.Max = ends.low, ends.high
 	to.Padding = 0
 	to.Label.Text, to.Label.Padding = oneLine(a.label), 3
 	to.Label.TextStyle.Font, to.Tick.Label.Font = labelText.Font, smallText.Font
+	to.Label.TextStyle.Handler, to.Tick.Label.Handler = typesetter, typesetter
 	to.Color, to.Width = ink, 0.6
 	to.Tick.Color, to.Tick.Width, to.Tick.Length = ink, 0.6, 3
+	if a.categories == nil && a.log {
+		to.Scale = plot.LogScale{}
+	}
+	if a.categories != nil && vertical {
+		to.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+	}
+}
 
+// mark gives gonum's axis the ticks that fit a length, and turns names that would touch.
+func (a *axis) mark(to *plot.Axis, length vg.Length, vertical bool) {
 	room := vg.Length(55) // for each label
 	switch {
 	case a.categories != nil:
@@ -177,14 +191,10 @@ func (a *axis) configure(to *plot.Axis, length vg.Length, vertical bool) {
 	case vertical:
 		room = 32
 	}
-	ticks := a.ticks(float64(length / room))
+	ticks := a.ticks(span{to.Min, to.Max}, float64(length/room))
 	to.Tick.Marker = plot.ConstantTicks(ticks)
-	if a.categories == nil {
-		return
-	}
-	if vertical {
-		to.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
-	} else if slices.ContainsFunc(ticks, func(t plot.Tick) bool { return smallText.Width(t.Label)+3 > length/vg.Length(len(ticks)) }) {
+	tooWide := func(t plot.Tick) bool { return smallText.Width(t.Label)+3 > length/vg.Length(len(ticks)) }
+	if a.categories != nil && !vertical && slices.ContainsFunc(ticks, tooWide) {
 		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = math.Pi/2, -1, -0.5
 	}
 }

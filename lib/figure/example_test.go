@@ -19,13 +19,16 @@ func Example() {
 func ExampleTable_LaTeX() {
 	fmt.Print(figure.NewTable("split", "share in %").Row("by_load", 66.7).LaTeX())
 	// Output:
+	// % Needs \usepackage{booktabs,graphicx}
+	// \providecommand{\resizebox}[3]{#3}%
+	// \noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 	// \begin{tabular}{ll}
 	// \toprule
 	// split & share in \% \\
 	// \midrule
 	// by\_load & 66.7 \\
 	// \bottomrule
-	// \end{tabular}
+	// \end{tabular}}
 }
 
 func ExampleTable() {

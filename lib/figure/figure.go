@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot/vg"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A Figure is one plot, or a grid of them. It keeps the slices that it is given
@@ -19,31 +21,42 @@ type Figure struct {
 	layers        []func(frame)
 	series        []string // the names that have taken a style
 	legend        []entry
-	slots         int       // series that stand side by side in each category
-	stacked       []float64 // the top of each category's stack
+	slots         int                 // series that stand side by side in each category
+	stacked       map[float64]float64 // the top of the stack at each place
 	shade         *scale
 	panels        []*Figure
 	columns       int
+	err           error
 }
 
 // New returns an empty plot with a title and the labels of its axes, any of
 // which may be empty.
 func New(title, xLabel, yLabel string) *Figure {
-	return &Figure{title: title, width: 7 * vg.Inch, height: 3.2 * vg.Inch, x: newAxis(xLabel), y: newAxis(yLabel)}
+	f := &Figure{title: title, x: axis{label: xLabel}, y: axis{label: yLabel}, stacked: map[float64]float64{}}
+	return f.Size(7, 3.2)
 }
 
 // Grid lays plots out row by row. A legend that all of them share is drawn once,
 // and so is each sentence of their notes.
 func Grid(title string, columns int, panels ...*Figure) *Figure {
 	f := New(title, "", "")
+	if slices.Contains(panels, nil) {
+		return f.failf("Grid has a nil panel")
+	}
 	f.panels, f.columns = panels, max(1, min(columns, len(panels)))
-	return f.Size(8, 0.5+2.3*float64(f.rows()))
+	return f.Size(8, 0.5+2.3*math.Ceil(float64(max(1, len(panels)))/float64(f.columns)))
 }
 
-func (f *Figure) rows() int { return (len(f.panels) + f.columns - 1) / f.columns }
+// Panels is a [Grid] with one plot for each item.
+func Panels[T any](title string, columns int, items []T, plot func(T) *Figure) *Figure {
+	return Grid(title, columns, lists.Map(items, plot)...)
+}
 
 // Size sets the width and height in inches.
 func (f *Figure) Size(width, height float64) *Figure {
+	if !finite(width*height) || min(width, height) < 0.1 {
+		return f.failf("Size: %g by %g inches is not a size", width, height)
+	}
 	f.width, f.height = vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch
 	return f
 }
@@ -81,13 +94,13 @@ func (f *Figure) smallPrint() string {
 
 // XRange fixes the ends of the x axis. What lies beyond them is cut off.
 func (f *Figure) XRange(low, high float64) *Figure {
-	f.x.fixed = &span{low, high}
+	f.x.fixed = []float64{low, high}
 	return f
 }
 
 // YRange fixes the ends of the y axis. What lies beyond them is cut off.
 func (f *Figure) YRange(low, high float64) *Figure {
-	f.y.fixed = &span{low, high}
+	f.y.fixed = []float64{low, high}
 	return f
 }
 
@@ -110,23 +123,6 @@ func (f *Figure) Sideways() *Figure {
 	return f
 }
 
-// style returns the style of the named series, and enters it in the legend.
-func (f *Figure) style(name string, key swatch) style {
-	i := slices.Index(f.series, name)
-	if i < 0 {
-		i, f.series = len(f.series), append(f.series, name)
-	}
-	s := nthStyle(i)
-	f.enter(entry{name, s, key})
-	return s
-}
-
-func (f *Figure) enter(e entry) {
-	if e.name != "" && !slices.ContainsFunc(f.legend, func(o entry) bool { return o.name == e.name }) {
-		f.legend = append(f.legend, e)
-	}
-}
-
 // Steps returns n values from start, step apart: the times of samples, say.
 func Steps(n int, start, step float64) []float64 {
 	x := make([]float64, n)
@@ -136,13 +132,13 @@ func Steps(n int, start, step float64) []float64 {
 	return x
 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
-// mustMatch panics unless each slice is nil or has length n.
-func mustMatch(n int, all ...[]float64) {
-	for _, s := range all {
-		if s != nil && len(s) != n {
-			panic("figure: slice lengths do not match")
-		}
-	}
+// Sorted returns each label once, with the numbers in them ordered by value: "7" before "14", and "k=5" before "k=10".
+func Sorted(labels []string) []string {
+	return slices.SortedFunc(slices.Values(lists.Distinct(labels)), lists.Natural)
 }
+
+// largest bounds the values that are drawn, so that no width or margin overflows.
+const largest = 1e250
+
+// finite reports whether v is a number within that bound.
+func finite(v float64) bool { return math.Abs(v) < largest }

@@ -9,13 +9,18 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"pgregory.net/rapid"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // everything draws every kind of plot of the same values under the same name.
@@ -32,6 +37,8 @@ func everything(name string, v []float64) *Figure {
 		plot().Stack(name, names, v).Stack("more", names, v),
 		plot().Hist(name, v, 5),
 		plot().Box(name, v),
+		plot().Box(name, v).Bars(name, names, v, nil, nil).LogY().YRange(0, 1).Sideways(),
+		plot().Raster(v, v, slices.Repeat([][]float64{v}, len(v))).LogY().XRange(0, 1),
 		plot().Heat([]string{name}, names, [][]float64{v}, "%.1f").Shades(name, 0, 0),
 		plot().Raster([]float64{0}, Steps(len(v), 0, 1), [][]float64{v}),
 		plot().Tiles([]string{name}, [][]int{kinds}, name, "other"),
@@ -72,7 +79,7 @@ func texts(t rapid.TB, svg []byte) []written {
 func TestAwkwardValuesDraw(t *testing.T) {
 	for _, v := range [][]float64{
 		{}, {0}, {5, 5, 5}, {math.NaN()}, {1, math.NaN(), math.Inf(1), -2, math.Inf(-1)},
-		{1e-300, 2e-300}, {-1e100, 1e100}, {1e15, 1e15 + 1}, {1, 1 + 1e-11},
+		{1e-300, 2e-300}, {-1e100, 1e100}, {1e15, 1e15 + 1}, {1, 1 + 1e-11}, {-1e308, 1e308, 1}, {1e-249, 1e249},
 	} {
 		svg := everything("a", v).SVG()
 		texts(t, svg)
@@ -153,13 +160,144 @@ func TestTicksSayWhereTheyStand(t *testing.T) {
 }
 
 func TestThinKeepsPeaks(t *testing.T) {
-	path := make([]vg.Point, 100_000)
+	path := make(plotter.XYs, 100_000)
 	for i := range path {
-		path[i].X = vg.Length(i) / 1000
+		path[i].X = float64(i)
 	}
 	path[12_345].Y, path[54_321].Y = 7, -3
-	peak, trough := path[12_345], path[54_321]
-	if kept := thin(path); len(kept) > 402 || !slices.Contains(kept, peak) || !slices.Contains(kept, trough) {
+	c := frame{plot: plot.New()}
+	c.Max.X, c.plot.X.Min, c.plot.X.Max = 100, 0, 100_000
+	kept := c.thin(path)
+	if len(kept) > 402 || !slices.Contains(kept, path[12_345]) || !slices.Contains(kept, path[54_321]) {
 		t.Errorf("kept %d points, or lost a peak", len(kept))
+	}
+}
+
+// words returns the pieces of text in a figure, in the order in which they are drawn.
+func words(t *testing.T, f *Figure) []string {
+	return lists.Map(texts(t, f.SVG()), func(w written) string { return w.Text })
+}
+
+func TestBadInputIsShownAndReported(t *testing.T) {
+	one, two, names := []float64{1}, []float64{1, 2}, []string{"a", "b"}
+	plot := func() *Figure { return New("t", "", "") }
+	for _, c := range []struct {
+		figure *Figure
+		want   string
+	}{
+		{plot(), "no values"},
+		{plot().Line("s", nil, nil).Level("chance", 1), "no values"},
+		{plot().Line("s", nil, []float64{math.NaN()}), "no values"},
+		{plot().Scatter("s", nil, []float64{-1, 0}).LogY(), "no values"},
+		{plot().Bars("s", nil, nil, nil, nil), "no values"},
+		{plot().Box("a", nil).Hist("s", nil, 3), "no values"},
+		{plot().Tiles(nil, nil), "no values"},
+		{plot().Hex(nil, nil), "no values"},
+		{Grid("t", 2), "no values"},
+		{plot().Line("s", one, two), `"s" has 1 x values but 2`},
+		{plot().Band("s", two, two, one, two), "2 values but 1 ends"},
+		{plot().Dots("s", names, one, nil, nil), "2 x values but 1"},
+		{plot().Stack("s", names, one), "2 categories but 1"},
+		{plot().ScatterBy(names, one, two), "1 x values but 2"},
+		{plot().BoxBy(names, one), "2 labels but 1"},
+		{plot().Signal("s", two, 0), "rate of 0"},
+		{plot().Hist("s", two, 0), "bins"},
+		{plot().Heat(names, names, [][]float64{two, one}, ""), "2 columns but 1"},
+		{plot().Heat(names, names, [][]float64{two}, ""), "2 names of rows but 1"},
+		{plot().Heat(names, names, [][]float64{two, two}, "").Sideways(), "Sideways"},
+		{plot().Cells(nil, ""), "no finite values"},
+		{plot().Raster(two, two, [][]float64{two}), "2 x values but 1"},
+		{plot().Hex([][]float64{two}, [][]string{{"a"}}), "one label for each"},
+		{plot().Image(nil), "image is empty"},
+		{plot().Line("s", nil, two).Shades("", 0, 1), "Shades must follow"},
+		{plot().Line("s", nil, two).Size(0, 1), "not a size"},
+		{Grid("t", 2, plot().Line("s", nil, two), plot().Fail(errors.New("no such split"))), "no such split"},
+		{Grid("t", 2, nil, nil), "nil panel"},
+	} {
+		err := c.figure.Err()
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got the error %v, want %q", err, c.want)
+		}
+		shown := strings.Join(words(t, c.figure), " ")
+		if !strings.Contains(shown, c.want) {
+			t.Errorf("the figure says %q, want %q", shown, c.want)
+		}
+	}
+	if !strings.Contains(NewSlider("s").HTML(), "<img") {
+		t.Error("a slider without stops shows nothing")
+	}
+}
+
+func TestLabelsComeFromTheDataInNaturalOrder(t *testing.T) {
+	labels, values := []string{"k=10", "k=2", "k=10", "k=1"}, []float64{1, 2, 3, 4}
+	for _, f := range []*Figure{New("", "", "").ScatterBy(labels, values, values), New("", "", "").BoxBy(labels, values)} {
+		got := lists.Filter(words(t, f), func(s string) bool { return strings.HasPrefix(s, "k=") })
+		if !slices.Equal(got, []string{"k=1", "k=2", "k=10"}) {
+			t.Errorf("got %q", got)
+		}
+	}
+	cells := New("", "", "").Cells([]Cell{{14, "b", 1}, {7, "a", 2}, {14, "b", 5}, {7, "b", 4}}, "%g")
+	table := New("", "", "").Heat([]string{"7", "14"}, []string{"a", "b"}, [][]float64{{2, 4}, {math.NaN(), 3}}, "%g")
+	if !bytes.Equal(cells.SVG(), table.SVG()) {
+		t.Error("the cells are not where their labels say")
+	}
+}
+
+func TestShortCallsDrawWhatTheLongOnesDo(t *testing.T) {
+	x, y := []float64{0, 0.25}, []float64{1, 1.25}
+	short := New("", "", "").Signal("s", y, 4).
+		BandOf("b", x, func(x float64) (y, low, high float64) { return x + 1, x, 2 })
+	long := New("", "", "").Line("s", x, y).Band("b", x, y, x, []float64{2, 2})
+	if !bytes.Equal(short.SVG(), long.SVG()) {
+		t.Error("the figures differ")
+	}
+}
+
+func TestPointsAtTheEndsOfAFixedRangeAreDrawn(t *testing.T) {
+	for _, height := range Steps(20, 2, 0.137) {
+		svg := New("", "", "").Scatter("", []float64{0, 1}, []float64{0.1, 0.7}).
+			XRange(0, 1).YRange(0.1, 0.7).Size(3, height).SVG()
+		if bytes.Count(svg, []byte("fill:#0072B2")) != 2 {
+			t.Errorf("a point is missing at a height of %g", height)
+		}
+	}
+}
+
+func TestImageTakesAColourBar(t *testing.T) {
+	f := New("", "", "").Image(image.NewGray(image.Rect(0, 0, 4, 4))).
+		Palette(color.Black, color.White).Shades("°C", 20, 55)
+	got := words(t, f)
+	if f.Err() != nil || !slices.Contains(got, "°C") || !slices.Contains(got, "20") || !slices.Contains(got, "55") {
+		t.Errorf("got %q, %v", got, f.Err())
+	}
+}
+
+func TestChineseText(t *testing.T) {
+	const title = "轴承故障诊断"
+	if got, want := smallText.Width(title), 6*smallText.Font.Size; math.Abs(float64(got-want)) > 0.01 {
+		t.Errorf("six characters are %v wide, want %v", got, want)
+	}
+	if got := wrap(smallText, title, 4.5*smallText.Font.Size); !slices.Equal(got, []string{"轴承故障", "诊断"}) {
+		t.Errorf("wrapped as %q", got)
+	}
+	f, dir := New(title, "", "").Line("", nil, []float64{1, 2}), t.TempDir()
+	err := f.Save(filepath.Join(dir, "f.png"))
+	if err == nil || !strings.Contains(err.Error(), "Liberation Sans") || !strings.Contains(err.Error(), "SVG") {
+		t.Errorf("got %v, want the font and the remedy", err)
+	}
+	err = errors.Join(f.Save(filepath.Join(dir, "f.svg")), f.Title("µm² – Ω").Save(filepath.Join(dir, "g.PNG")))
+	saved, _ := os.ReadDir(dir)
+	if err != nil || len(saved) != 2 {
+		t.Errorf("saved %v, %v", saved, err)
+	}
+	if !strings.Contains(NewSlider("").Stop("", f.Title(title)).HTML(), "data:image/svg") {
+		t.Error("the slider does not leave Chinese to the viewer")
+	}
+}
+
+func TestTableKeepsCellsBeyondItsHeader(t *testing.T) {
+	got := NewTable("a").Row(1, 2).Markdown()
+	if want := "| a |  |\n|:--|:--|\n| 1 | 2 |\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

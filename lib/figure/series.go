@@ -1,10 +1,14 @@
 package figure
 
 import (
-	"math"
+	"fmt"
 	"slices"
 
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Line joins the points (x[i], y[i]). A nil x counts from 0.
@@ -12,67 +16,101 @@ func (f *Figure) Line(name string, x, y []float64) *Figure {
 	return f.Band(name, x, y, nil, nil)
 }
 
+// Signal is a Line of samples against time in seconds, given their rate in Hz.
+func (f *Figure) Signal(name string, samples []float64, rate float64) *Figure {
+	if !finite(rate) || rate <= 0 {
+		return f.failf("series %q has a rate of %g Hz", name, rate)
+	}
+	return f.Line(name, Steps(len(samples), 0, 1/rate), samples)
+}
+
 // Band is a Line in a shaded band from low to high.
 func (f *Figure) Band(name string, x, y, low, high []float64) *Figure {
-	x = f.cover(x, y, low, high)
-	s := f.style(name, lineSwatch)
+	x = f.cover(name, x, y, low, high)
+	s := f.style(name)
+	f.enter(name, s, &plotter.Line{LineStyle: s.line(1.4)})
+	width := vg.Length(1.3)
+	if len(y) > 300 {
+		width = 0.7
+	}
 	return f.add(func(c frame) {
-		if low != nil && high != nil {
-			back := slices.Concat(c.paths(x, high)...)
-			slices.Reverse(back)
-			c.fill(translucent(s.colour, 50), append(slices.Concat(c.paths(x, low)...), back...))
-		}
-		width := vg.Length(1.3)
-		if len(y) > 300 {
-			width = 0.7
-		}
-		c.stroke(s.line(width), c.paths(x, y)...)
+		c.fill(translucent(s.colour, 50), x, low, high)
+		c.line(s.line(width), x, y)
 	})
+}
+
+// BandOf is a Band whose value and interval at each x come from a function.
+func (f *Figure) BandOf(name string, x []float64, at func(x float64) (y, low, high float64)) *Figure {
+	m := lists.Matrix(3, len(x))
+	for i := range x {
+		m[0][i], m[1][i], m[2][i] = at(x[i])
+	}
+	return f.Band(name, x, m[0], m[1], m[2])
 }
 
 // Scatter marks the points (x[i], y[i]). A nil x counts from 0.
 func (f *Figure) Scatter(name string, x, y []float64) *Figure {
-	x = f.cover(x, y)
-	s := f.style(name, pointSwatch)
-	return f.add(func(c frame) {
-		glyph := s.glyph(2.6)
-		if len(y) > 60 {
-			glyph.Radius, glyph.Color = 1.7, translucent(s.colour, 170)
-		}
-		for i := range y {
-			c.point(glyph, x[i], y[i])
-		}
-	})
+	x = f.cover(name, x, y)
+	s := f.style(name)
+	f.enter(name, s, &plotter.Scatter{GlyphStyle: s.glyph(3)})
+	glyph := s.glyph(2.6)
+	if len(y) > 60 {
+		glyph.Radius, glyph.Color = 1.7, translucent(s.colour, 170)
+	}
+	return f.add(func(c frame) { c.dots(glyph, x, y) })
+}
+
+// ScatterBy draws a Scatter for each distinct label, in the order of [Sorted]. Point i has labels[i].
+// Up to 21 labels have colours of their own. A nil x counts from 0 within each label.
+func (f *Figure) ScatterBy(labels []string, x, y []float64) *Figure {
+	if x != nil && !f.agree("ScatterBy", len(x), "x values", len(y), "y values") {
+		return f
+	}
+	for _, rows := range f.byLabel("ScatterBy", labels, y) {
+		f.Scatter(labels[rows[0]], lists.Pick(x, rows), lists.Pick(y, rows))
+	}
+	return f
+}
+
+// byLabel groups the indices of values by their labels, in the order of [Sorted].
+func (f *Figure) byLabel(call string, labels []string, values []float64) [][]int {
+	if !f.agree(call, len(labels), "labels", len(values), "values") {
+		return nil
+	}
+	groups := lists.Gather(len(labels), func(i int) string { return labels[i] })
+	slices.SortFunc(groups, func(a, b []int) int { return lists.Natural(labels[a[0]], labels[b[0]]) })
+	return groups
 }
 
 // Hist outlines the histogram of values in equal bins over their range, scaled
 // to an area of 1 so that groups of any size compare.
 func (f *Figure) Hist(name string, values []float64, bins int) *Figure {
-	values = sortedFinite(values)
-	extent := emptySpan()
-	extent.cover(values...)
-	extent = extent.widened()
-	width := (extent.high - extent.low) / float64(bins)
-	density := make([]float64, bins)
-	for _, v := range values {
-		density[min(int((v-extent.low)/width), bins-1)] += 1 / (width * float64(len(values)))
+	values = lists.Filter(values, finite)
+	if len(values) == 0 {
+		return f.Line(name, nil, nil) // its legend entry stays
 	}
-	x, y := []float64{extent.low}, []float64{0}
-	for i, d := range density {
-		x, y = append(x, extent.low+float64(i)*width, extent.low+float64(i+1)*width), append(y, d, d)
+	hist, err := plotter.NewHist(plotter.Values(values), bins)
+	if err != nil {
+		return f.failf("series %q: %w", name, err)
 	}
-	x, y = append(x, extent.high), append(y, 0)
+	hist.Normalize(1)
+	x, y := []float64{hist.Bins[0].Min}, []float64{0}
+	for _, bin := range hist.Bins {
+		x, y = append(x, bin.Min, bin.Max), append(y, bin.Weight, bin.Weight)
+	}
+	x, y = append(x, x[len(x)-1]), append(y, 0)
 	f.y.grounded = true
 	return f.Band(name, x, y, make([]float64, len(y)), y)
 }
 
 // Mark draws a dashed line, behind the data, at each x: a fault's harmonics, say.
 func (f *Figure) Mark(name string, x ...float64) *Figure {
-	s := f.style(name, markSwatch)
+	s := f.style(name)
 	s.dash = 1
+	f.enter(name, s, &plotter.Line{LineStyle: s.line(0.8)})
 	f.layers = slices.Insert(f.layers, 0, func(c frame) {
 		for _, at := range x {
-			c.stroke(s.line(0.8), []vg.Point{c.place(f.x.position(at), c.y.low), c.place(f.x.position(at), c.y.high)})
+			c.segment(s.line(0.8), at, c.y.low, at, c.y.high)
 		}
 	})
 	return f
@@ -84,68 +122,43 @@ func (f *Figure) Level(name string, y float64) *Figure {
 	if slices.ContainsFunc(f.legend, func(e entry) bool { return e.style == s && e.name != name }) {
 		s.dash = 2
 	}
-	f.enter(entry{name, s, lineSwatch})
-	f.y.cover(y)
-	return f.add(func(c frame) {
-		c.stroke(s.line(0.9), []vg.Point{c.place(c.x.low, f.y.position(y)), c.place(c.x.high, f.y.position(y))})
-	})
+	f.enter(name, s, &plotter.Line{LineStyle: s.line(1.4)})
+	f.y.levels = append(f.y.levels, y)
+	return f.add(func(c frame) { c.segment(s.line(0.9), c.x.low, y, c.x.high, y) })
 }
 
 // Label writes text just above the point (x, y).
-func (f *Figure) Label(text string, x, y float64) *Figure {
+func (f *Figure) Label(label string, x, y float64) *Figure {
 	return f.add(func(c frame) {
-		if p := c.at(x, y); c.holds(p) {
-			c.FillText(aligned(smallText, -0.5, 0), p.Add(vg.Point{Y: 3}), oneLine(text))
-		}
+		at := c.runs([]float64{x}, []float64{y})[0]
+		c.draw(&plotter.Labels{
+			XYs:       at,
+			Labels:    []string{oneLine(label)}[:len(at)],
+			TextStyle: []text.Style{aligned(smallText, text.XCenter, text.YBottom)},
+			Offset:    vg.Point{Y: 3},
+		})
 	})
 }
 
+// add appends a layer, which is drawn only where the plot has no fault.
 func (f *Figure) add(layer func(frame)) *Figure {
 	f.layers = append(f.layers, layer)
 	return f
 }
 
-// cover widens the axes to hold a series, and returns its x values.
-func (f *Figure) cover(x, y []float64, more ...[]float64) []float64 {
+// cover checks the lengths of a series, widens the axes to hold it, and returns its x values.
+func (f *Figure) cover(name string, x, y []float64, bounds ...[]float64) []float64 {
 	if x == nil {
 		x = Steps(len(y), 0, 1)
 	}
-	mustMatch(len(y), append(more, x)...)
+	series := fmt.Sprintf("series %q", name)
+	f.agree(series, len(x), "x values", len(y), "values")
 	f.x.cover(x...)
 	f.y.cover(y...)
-	for _, values := range more {
-		f.y.cover(values...)
+	for _, bound := range bounds {
+		if bound != nil && f.agree(series, len(y), "values", len(bound), "ends of intervals") {
+			f.y.cover(bound...)
+		}
 	}
 	return x
-}
-
-func sortedFinite(values []float64) []float64 {
-	values = slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !finite(v) })
-	slices.Sort(values)
-	return values
-}
-
-// thin keeps, of each run of points that fall within half a point of page along
-// x, only the lowest and the highest, so a long signal keeps its peaks and costs
-// no more to draw than the page can show.
-func thin(path []vg.Point) []vg.Point {
-	kept := path[:0]
-	for start := 0; start < len(path); {
-		end, low, high := start, start, start
-		for ; end < len(path) && math.Abs(float64(path[end].X-path[start].X)) < 0.5; end++ {
-			if path[end].Y < path[low].Y {
-				low = end
-			}
-			if path[end].Y > path[high].Y {
-				high = end
-			}
-		}
-		if end-start <= 2 {
-			kept = append(kept, path[start:end]...)
-		} else {
-			kept = append(kept, path[min(low, high)], path[max(low, high)])
-		}
-		start = end
-	}
-	return kept
 }

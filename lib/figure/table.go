@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A Table is plain text in rows and columns, with a line of small print.
@@ -27,7 +29,16 @@ func (t *Table) Row(cells ...any) *Table {
 		}
 		row[i] = fmt.Sprint(cell)
 	}
+	for len(t.Header) < len(row) { // or Markdown would hide the cell
+		t.Header = append(slices.Clip(t.Header), "")
+	}
 	t.Rows = append(t.Rows, row)
+	return t
+}
+
+// WithNote sets the note, so that a chain of calls can end in Show.
+func (t *Table) WithNote(text string) *Table {
+	t.Note = text
 	return t
 }
 
@@ -75,39 +86,45 @@ var markdownEscapes = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_",
 // PlainMarkdown returns Markdown that shows s as it is, on one line.
 func PlainMarkdown(s string) string { return markdownEscapes.Replace(oneLine(s)) }
 
-// LaTeX returns the table as a tabular that needs the package booktabs, and in
-// which its text stays text. Columns of sentences wrap.
+// fitLaTeX opens a box that shrinks to the line's width where it is wider. Without graphicx it keeps its size.
+const fitLaTeX = `% Needs \usepackage{booktabs,graphicx}
+\providecommand{\resizebox}[3]{#3}%
+\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
+`
+
+// LaTeX returns the table for a document that uses the packages booktabs and graphicx. Its text
+// stays text. Columns of sentences wrap, and a table that is still too wide shrinks to fit.
 func (t *Table) LaTeX() string {
 	var columns strings.Builder
 	for i := range t.Header {
-		if slices.ContainsFunc(t.Rows, func(row []string) bool { return i < len(row) && len(strings.Fields(row[i])) > 6 }) {
+		sentence := func(row []string) bool { return i < len(row) && len(word.FindAllString(row[i], 8)) > 6 }
+		if slices.ContainsFunc(t.Rows, sentence) {
 			columns.WriteString(`p{0.27\linewidth}`)
 		} else {
 			columns.WriteString("l")
 		}
 	}
 	line := func(cells []string) string {
-		plain := make([]string, len(cells))
-		for i, cell := range cells {
-			plain[i] = plainLaTeX(cell)
-		}
-		return strings.Join(plain, " & ") + " \\\\\n"
+		return strings.Join(lists.Map(cells, plainLaTeX), " & ") + " \\\\\n"
 	}
 	var tex strings.Builder
+	tex.WriteString(fitLaTeX)
 	fmt.Fprintf(&tex, "\\begin{tabular}{%s}\n\\toprule\n%s\\midrule\n", columns.String(), line(t.Header))
 	for _, row := range t.Rows {
 		tex.WriteString(line(row))
 	}
-	tex.WriteString("\\bottomrule\n\\end{tabular}\n")
+	tex.WriteString("\\bottomrule\n\\end{tabular}}\n")
 	if t.Note != "" {
-		fmt.Fprintf(&tex, "\n{\\footnotesize %s\\par}\n", plainLaTeX(t.Note))
+		fmt.Fprintf(&tex, "\n{\\noindent\\footnotesize %s\\par}\n", plainLaTeX(t.Note))
 	}
 	return tex.String()
 }
 
 // A bracket or a star is braced, since the \\ that ends the row before would take it as its own.
-var latexEscapes = strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "`", `\textasciigrave{}`,
-	"[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-{}", "–", "--", "−", "$-$", "≥", `$\geq$`, "≤", `$\leq$`, "≈", `$\approx$`)
+var latexEscapes = strings.NewReplacer(
+	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
+	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`,
+	"|", `\textbar{}`, "`", `\textasciigrave{}`, "[", "{[}", "]", "{]}", "*", "{*}",
+	"--", "-{}-{}", "–", "--", "−", "$-$", "≥", `$\geq$`, "≤", `$\leq$`, "≈", `$\approx$`)
 
 func plainLaTeX(s string) string { return latexEscapes.Replace(oneLine(s)) }
