@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/csv"
 	"encoding/hex"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // The limits on a catalog or any other table.
@@ -73,7 +75,7 @@ func parseTable(raw []byte, expected ...string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	sep := separator(text)
+	sep := cell.Separator(strings.Split(string(text[:min(len(text), 256<<10)]), "\n"))
 	if bytes.Count(text, []byte{sep})+bytes.Count(text, []byte{'\n'}) > MaxTableCells {
 		return nil, errCells
 	}
@@ -109,31 +111,6 @@ func tableText(raw []byte) ([]byte, error) {
 		}
 	}
 	return text, nil
-}
-
-// separator returns the one that cuts most of the first rows into equally many cells.
-func separator(text []byte) byte {
-	best, most := byte(','), 0
-	for _, sep := range []byte("\t;|,") {
-		var head Table
-		_ = head.split(text[:min(len(text), 256<<10)], sep, true) // lazy quotes cannot fail
-		if width, count := commonest(head.Rows, func(row []string) int { return len(row) }); width > 1 && count > most {
-			best, most = sep, count
-		}
-	}
-	return best
-}
-
-// commonest returns the most frequent size among rows, and its frequency. Ties go to the larger.
-func commonest(rows [][]string, size func([]string) int) (value, count int) {
-	counts := map[int]int{}
-	for _, row := range rows {
-		n := size(row)
-		if counts[n]++; counts[n] > count || counts[n] == count && n > value {
-			value, count = n, counts[n]
-		}
-	}
-	return value, count
 }
 
 func filled(row []string) (n int) {
@@ -190,7 +167,8 @@ func (t *Table) takeHeader(expected []string) error {
 		return errors.New("the table is empty")
 	}
 	top := t.Rows[:min(len(t.Rows), 100)]
-	usual, _ := commonest(top, filled)
+	sizes := lists.GroupBy(lists.Map(top, filled), func(n int) int { return n })
+	usual := slices.MaxFunc(sizes, func(a, b []int) int { return cmp.Or(len(a)-len(b), a[0]-b[0]) })[0]
 	at := slices.IndexFunc(top, func(row []string) bool {
 		return 2*filled(row) > usual && slices.ContainsFunc(expected, func(name string) bool { return cell.Find(row, name) >= 0 })
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A layout is what the first lines of a text file tell of the whole.
@@ -82,40 +83,26 @@ var (
 
 func notDecimalComma(row []string) bool { return !decimalComma.MatchString(strings.Join(row, ",")) }
 
-// separator finds what parts the cells of lines of samples. A file of one
-// column gets one that it does not hold.
+// separator finds what separates the cells of lines of samples. Unlike a table's
+// text, numbers may be separated by spaces. A file of one column gets a separator
+// that it does not hold.
 func separator(lines []string) byte {
-	most := func(sep byte, test func(cells []string) bool) bool {
-		n := 0
-		for _, line := range lines {
-			if cells := split(nil, line[:min(len(line), 4096)], sep); len(cells) > 1 && test(cells) {
-				n++
-			}
-		}
-		return 2*n > len(lines)
+	holds := func(sep byte) func(string) bool {
+		return func(line string) bool { return len(split(nil, line[:min(len(line), 4096)], sep)) > 1 }
 	}
-	some := func(cells []string) bool {
-		return countKind(cells, number) > 0 || countKind(cells, missing) == len(cells)
+	joined := func(s string) bool { // as in: 5 Mar 10:00,0.3,12
+		return strings.HasSuffix(s, ",") || strings.Contains(s, ",") && !cell.IsNumber(s)
 	}
-	whole := func(cells []string) bool {
-		return some(cells) && !slices.ContainsFunc(cells, func(s string) bool { return strings.HasSuffix(s, ",") })
-	}
-	for _, sep := range []byte(";|\t") {
-		if most(sep, whole) {
-			return sep
-		}
-	}
-	switch {
-	case most(spaces, func(cells []string) bool {
-		joined := func(s string) bool { return strings.Contains(s, ",") && !cell.IsNumber(s) } // as in: 5 Mar 10:00,0.3,12
-		return whole(cells) && countKind(cells[:len(cells)-1], stamp) == 0 && some(cells[:1]) && !slices.ContainsFunc(cells, joined)
-	}):
+	spaced := lists.Filter(lines, func(line string) bool {
+		cells := split(nil, line[:min(len(line), 4096)], spaces)
+		return len(cells) > 1 && countKind(cells, number) > 0 && !slices.ContainsFunc(cells, joined)
+	})
+	switch sep := cell.Separator(lines); {
+	case sep != ',' && 2*len(lists.Filter(lines, holds(sep))) > len(lines):
+		return sep
+	case 2*len(spaced) > len(lines):
 		return spaces
-	case most(',', some):
-		return ','
-	case most(spaces, some):
-		return spaces
-	case slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, ",") && !strings.Contains(line, `"`) }):
+	case slices.ContainsFunc(lines, holds(',')):
 		return ','
 	}
 	return ';'

@@ -3,6 +3,7 @@ package cell
 import (
 	"math"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -28,6 +29,23 @@ func TestNumberSpellings(t *testing.T) {
 	} {
 		if _, got, _ := new(Marks).Number(s); got != want {
 			t.Errorf("%q: got %q, want %q", s, got, want)
+		}
+	}
+}
+
+func TestSeparator(t *testing.T) {
+	for text, want := range map[string]byte{
+		"a,b\n1,2":                       ',',
+		"a;b\n1,5;2,5":                   ';',
+		"Saved, today\na;b\n1,5;x\n2;y":  ';',
+		"file,tags\nx,a;b\ny,c;d":        ',',
+		"a, b\n1,\t2\n3,\t4":             ',',
+		"a\tb\n1,5\tx, y\n2,5\tz;w\t\n3": '\t',
+		"\"a;b\",c\n\"1;2\",3":           ',',
+		"# x, y, z\n# p, q\na|b":         '|',
+	} {
+		if got := Separator(strings.Split(text, "\n")); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }
