@@ -96,7 +96,7 @@ const pneumaticStatistics = 15
 // pneumaticTable returns the paper's bench, simulated: five statistics of the rod's
 // acceleration and of each pressure, and then the acceleration's PSD.
 func pneumaticTable(ctx context.Context) (data model.Data, err error) {
-	catalog := tiboni.Pneumatic{Cylinders: 1, Sessions: 1, Tests: 50, Variation: 1}.Catalog(0)
+	catalog := tiboni.Pneumatic{Cylinders: 1, Sessions: 1, Tests: 50}.Catalog(0)
 	stats := feature.Stats{Use: []string{"rms", "peak", "skewness", "kurtosis", "crest"}}
 	for _, r := range catalog.Recordings {
 		signals, _, err := catalog.Source.Load(ctx, r, []string{"Mr", "anterior", "posterior"})
@@ -107,7 +107,7 @@ func pneumaticTable(ctx context.Context) (data model.Data, err error) {
 		if err != nil {
 			return data, err
 		}
-		if row, err = (feature.PSD{DB: true}).Extract(row, feature.Window{Channels: signals[:1]}); err != nil {
+		if row, err = (feature.PSD{}).Extract(row, feature.Window{Channels: signals[:1]}); err != nil {
 			return data, err
 		}
 		if !slices.Contains(data.Classes, r.Attr["condition"]) {
@@ -145,7 +145,7 @@ func (f *sweepFit) run(ctx context.Context, data model.Data) error {
 	for i, row := range data.X {
 		data.X[i] = row[f.Columns[0]:][:len(f.Columns)]
 	}
-	net, err := neural.LBFGS{Nodes: f.Nodes, Iterations: 50, Patience: 50, Standardise: true}.Fit(ctx, data.Subset(f.Train), 0)
+	net, err := neural.LBFGS{Nodes: f.Nodes, Iterations: 50, Patience: 50, Validation: new(0.0)}.Fit(ctx, data.Subset(f.Train), 0)
 	if err != nil {
 		return err
 	}

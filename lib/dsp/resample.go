@@ -21,7 +21,8 @@ const (
 // fraction of terms up to 65,536 is rounded to one, by less than 2 parts in 10⁵.
 func Resample(x []float64, from, to float64) ([]float64, error) {
 	if ratio := to / from; !(from > 0 && ratio >= 1.0/maxRatio && ratio <= maxRatio) {
-		return nil, fmt.Errorf("cannot resample from %g Hz to %g Hz: rates must be positive and within a factor of %d", from, to, maxRatio)
+		return nil, fmt.Errorf("cannot resample from %g Hz to %g Hz: rates must be positive and within a factor of %d",
+			from, to, maxRatio)
 	}
 	up, down := fraction(to / from)
 	if up == down || len(x) == 0 {
@@ -29,7 +30,8 @@ func Resample(x []float64, from, to float64) ([]float64, error) {
 	}
 	n := (len(x)*up + down - 1) / down
 	if n > max(maxSamples, len(x)) {
-		return nil, fmt.Errorf("cannot resample from %g Hz to %g Hz: it would give %d samples, and the limit is %d", from, to, n, maxSamples)
+		return nil, fmt.Errorf("cannot resample from %g Hz to %g Hz: it would give %d samples, and the limit is %d",
+			from, to, n, maxSamples)
 	}
 	taps := lowpass(max(up, down))
 	half := len(taps) / 2

@@ -17,7 +17,10 @@ type stockham struct {
 }
 
 func newStockham(n int) *stockham {
-	s := &stockham{make([][3]complex128, n/8), make([]complex128, n/4+1), make([]complex128, n/2+1), make([]complex128, n/2+1)}
+	s := &stockham{
+		make([][3]complex128, n/8), make([]complex128, n/4+1),
+		make([]complex128, n/2+1), make([]complex128, n/2+1),
+	}
 	root := func(k int) complex128 { return cmplx.Rect(1, -2*math.Pi*float64(k)/float64(n)) }
 	for k := range s.twiddles {
 		s.twiddles[k] = [3]complex128{root(2 * k), root(4 * k), root(6 * k)}

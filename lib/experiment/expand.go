@@ -223,7 +223,7 @@ func (m *Manifest) candidate(spec Model, p Point, o Options) (c *Candidate, err 
 	}
 	kinds := o.models()
 	for _, point := range c.Grid {
-		learner, err := model.Make(kinds, spec.Kind, overlay(c.Settings, point))
+		learner, err := makeLearner(kinds, spec.Kind, overlay(c.Settings, point))
 		if err != nil {
 			return nil, err
 		}

@@ -26,16 +26,16 @@ func modelKinds() map[string]param.Kind[model.Learner] {
 func featureKinds() map[string]param.Kind[feature.Extractor] {
 	kinds := feature.Kinds()
 	kinds["board"] = param.KindOf[feature.Extractor](gascon.Board())
-	kinds["hot-spot"] = param.KindOf[feature.Extractor](widodo.HotSpot{Clusters: 3, Use: []string{"area", "perimeter", "central"}})
-	kinds["indicators"] = param.KindOf[feature.Extractor](madani.Indicators{Wavelet: "sym7", Level: 3, Count: 7})
+	kinds["hot-spot"] = param.KindOf[feature.Extractor](widodo.HotSpot{})
+	kinds["indicators"] = param.KindOf[feature.Extractor](madani.Indicators{})
 	return kinds
 }
 
 func simulatorKinds() map[string]param.Kind[sim.Simulator] {
 	kinds := sim.Kinds()
-	kinds["sim-counter"] = param.KindOf[sim.Simulator](gascon.DefaultCounter())
-	kinds["sim-pneumatic"] = param.KindOf[sim.Simulator](tiboni.Pneumatic{Cylinders: 5, Sessions: 2, Tests: 10, Variation: 1})
-	kinds["sim-rotor"] = param.KindOf[sim.Simulator](madani.DefaultRotor())
-	kinds["sim-thermal"] = param.KindOf[sim.Simulator](widodo.DefaultThermal())
+	kinds["sim-counter"] = param.KindOf[sim.Simulator](gascon.Counter{})
+	kinds["sim-pneumatic"] = param.KindOf[sim.Simulator](tiboni.Pneumatic{})
+	kinds["sim-rotor"] = param.KindOf[sim.Simulator](madani.Rotor{})
+	kinds["sim-thermal"] = param.KindOf[sim.Simulator](widodo.Thermal{})
 	return kinds
 }

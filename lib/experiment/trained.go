@@ -139,7 +139,7 @@ func ParseTrained(text []byte, o Options) (*Trained, error) {
 			return nil, err
 		}
 	}
-	learner, err := model.Make(o.models(), t.Kind, t.Settings)
+	learner, err := makeLearner(o.models(), t.Kind, t.Settings)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // Bands is the area that stands above the noise floor in some bands of each
@@ -17,8 +18,13 @@ type Bands struct {
 	Floor int         `json:"floor"` // the floor is the median of the bins within so many
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Bands) Defaults() any { return Bands{Frame: 256, Floor: 16} }
+
 // Validate checks the settings.
-func (b Bands) Validate() error {
+func (b Bands) Validate() error { return param.Filled(b).check() }
+
+func (b Bands) check() error {
 	if len(b.Hz) == 0 {
 		return errors.New("hz lists no band")
 	}
@@ -35,12 +41,15 @@ func (b Bands) Validate() error {
 
 // Spectrum returns the root of the mean power spectral density of the signal's
 // Hann-windowed frames, which do not overlap. Bin k is at k·Rate/Frame Hz.
-func (b Bands) Spectrum(s dataset.Signal) ([]float64, error) {
-	if err := b.Validate(); err != nil {
+func (b Bands) Spectrum(s dataset.Signal) ([]float64, error) { return param.Filled(b).spectrum(s) }
+
+func (b Bands) spectrum(s dataset.Signal) ([]float64, error) {
+	if err := b.check(); err != nil {
 		return nil, err
 	}
 	if !(s.Rate > 0) || len(s.Samples) < b.Frame {
-		return nil, fmt.Errorf("channel %s has %d samples at %v Hz; bands need a rate, and a frame of %d", s.Name, len(s.Samples), s.Rate, b.Frame)
+		return nil, fmt.Errorf("channel %s has %d samples at %v Hz; bands need a rate, and a frame of %d",
+			s.Name, len(s.Samples), s.Rate, b.Frame)
 	}
 	spectrum := dsp.Welch(s.Samples, dsp.PeriodicHann(b.Frame), b.Frame, s.Rate)
 	for k, power := range spectrum {
@@ -60,8 +69,9 @@ func (b Bands) Names(w Window) []string {
 
 // Extract appends the areas of each channel to dst.
 func (b Bands) Extract(dst []float64, w Window) ([]float64, error) {
+	b = param.Filled(b)
 	for _, c := range w.Channels {
-		spectrum, err := b.Spectrum(c)
+		spectrum, err := b.spectrum(c)
 		if err != nil {
 			return dst, err
 		}

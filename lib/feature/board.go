@@ -4,15 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // Board reduces a stream in the three steps of Gascón et al. (2022): it keeps the
 // windows in which an item passes each sensor, takes indicators of each item, and
 // then takes statistics of each indicator over a bundle of items. As an Extractor
-// it treats its window as one bundle.
+// it treats its window as one bundle. Item and Gates have no default.
 type Board struct {
 	Item    Span     `json:"item"`    // the passage of an item through the whole machine
 	Longest float64  `json:"longest"` // seconds; an item that takes longer is dropped
@@ -26,11 +27,17 @@ type Gate struct {
 	Time     string   `json:"time"` // names the span's length in seconds, to make it an indicator
 	Channels []string `json:"channels"`
 	Use      []string `json:"use"`   // statistics of the channels, as in [Stats]
-	Bands    *Bands   `json:"bands"` // areas of their spectra
+	Bands    *Bands   `json:"bands"` // areas of their spectra; it needs all three settings
+}
+
+// Defaults returns the settings that zero fields stand for.
+func (Board) Defaults() any {
+	return Board{Longest: 2, Bundle: []string{"mean", "median", "max", "min", "std", "skewness", "kurtosis"}}
 }
 
 // Validate checks the settings that do not depend on the data.
 func (b Board) Validate() error {
+	b = param.Filled(b)
 	if !(b.Longest > 0) || len(b.Gates) == 0 {
 		return errors.New("a board needs gates, and longest above 0")
 	}
@@ -42,14 +49,7 @@ func (b Board) Validate() error {
 			return fmt.Errorf("gate %d: %w", i+1, err)
 		}
 	}
-	names := b.IndicatorNames()
-	slices.Sort(names)
-	for i := 1; i < len(names); i++ {
-		if names[i] == names[i-1] {
-			return fmt.Errorf("two gates give the indicator %s", names[i])
-		}
-	}
-	return nil
+	return lists.Unique("indicator", b.IndicatorNames())
 }
 
 func (g Gate) validate() error {
@@ -61,7 +61,7 @@ func (g Gate) validate() error {
 		err = Stats{Use: g.Use}.Validate()
 	}
 	if err == nil && g.Bands != nil {
-		err = g.Bands.Validate()
+		err = g.Bands.check()
 	}
 	return err
 }
@@ -79,6 +79,7 @@ func (g Gate) extractors() []Extractor {
 
 // Gater returns the first step, for a stream of channels with these names and rates.
 func (b Board) Gater(channels []dataset.Signal) (*Gater, error) {
+	b = param.Filled(b)
 	if err := b.Validate(); err != nil {
 		return nil, err
 	}
@@ -92,7 +93,7 @@ func (b Board) Gater(channels []dataset.Signal) (*Gater, error) {
 			}
 		}
 	}
-	return NewGater(channels, b.Item, b.Longest)
+	return newGater(channels, b.Item, b.Longest)
 }
 
 // IndicatorNames returns the names of an item's indicators, such as "current.rms".
@@ -132,7 +133,8 @@ func (b Board) Indicators(dst []float64, it Item) ([]float64, error) {
 		w := g.Window(it, from, to)
 		for _, e := range g.extractors() {
 			var err error
-			if dst, err = e.Extract(dst, w); err != nil {
+			dst, err = e.Extract(dst, w)
+			if err != nil {
 				return dst, fmt.Errorf("the item at %.6g s: %w", it.Start, err)
 			}
 		}
@@ -149,6 +151,7 @@ type Bundler struct {
 
 // Bundler returns an empty Bundler.
 func (b Board) Bundler() *Bundler {
+	b = param.Filled(b)
 	bundler := &Bundler{stats: Stats{Use: b.Bundle}}
 	for _, name := range b.IndicatorNames() {
 		bundler.columns = append(bundler.columns, dataset.Signal{Name: name})
@@ -181,6 +184,7 @@ func (b Board) Names(Window) []string {
 // Extract streams w through the three steps, and appends its statistics to dst.
 // It skips incomplete and dropped items, but they must be fewer than the rest.
 func (b Board) Extract(dst []float64, w Window) ([]float64, error) {
+	b = param.Filled(b)
 	gater, err := b.Gater(w.Channels)
 	if err != nil {
 		return dst, err
@@ -190,7 +194,8 @@ func (b Board) Extract(dst []float64, w Window) ([]float64, error) {
 	var whole, incomplete int
 	cause := fmt.Errorf("an item runs from %s to %s, alone and within %v s", b.Item.From, b.Item.To, b.Longest)
 	err = gater.Replay(w, func(it Item) (err error) {
-		if row, err = b.Indicators(row[:0], it); err != nil {
+		row, err = b.Indicators(row[:0], it)
+		if err != nil {
 			incomplete, cause = incomplete+1, err
 		} else {
 			whole++

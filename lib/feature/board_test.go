@@ -105,16 +105,16 @@ func TestGaterIgnoresChunkingAndStaysSmall(t *testing.T) {
 
 func TestBoardNamesWhatIsWrong(t *testing.T) {
 	for want, spoil := range map[string]func(*Board, *Window){
-		"is no edge":             func(b *Board, _ *Window) { b.Item.To = "out" },
-		"needs the channel door": func(b *Board, _ *Window) { b.Gates[0].To = "door+" },
-		"needs the channel amps": func(b *Board, _ *Window) { b.Gates[1].Channels[0] = "amps" },
-		"needs the rate":         func(_ *Board, w *Window) { w.Channels[2].Rate = 0 },
-		"one channel stops":      func(_ *Board, w *Window) { w.Channels[2].Samples = nil },
-		"0 of 0 items":           func(_ *Board, w *Window) { clear(w.Channels[0].Samples) },
-		"no out- and then in+":   func(b *Board, _ *Window) { b.Gates[0].Span = Span{"out-", "in+"} },
-		"give it a time":         func(b *Board, _ *Window) { b.Gates[1].Use = nil },
-		"two gates":              func(b *Board, _ *Window) { b.Gates[1].Time = "transit" },
-		"unknown statistic":      func(b *Board, _ *Window) { b.Bundle[0] = "mode" },
+		"is no edge":              func(b *Board, _ *Window) { b.Item.To = "out" },
+		"needs the channel door":  func(b *Board, _ *Window) { b.Gates[0].To = "door+" },
+		"needs the channel amps":  func(b *Board, _ *Window) { b.Gates[1].Channels[0] = "amps" },
+		"needs the rate":          func(_ *Board, w *Window) { w.Channels[2].Rate = 0 },
+		"one channel stops":       func(_ *Board, w *Window) { w.Channels[2].Samples = nil },
+		"0 of 0 items":            func(_ *Board, w *Window) { clear(w.Channels[0].Samples) },
+		"no out- and then in+":    func(b *Board, _ *Window) { b.Gates[0].Span = Span{"out-", "in+"} },
+		"give it a time":          func(b *Board, _ *Window) { b.Gates[1].Use = nil },
+		"more than one indicator": func(b *Board, _ *Window) { b.Gates[1].Time = "transit" },
+		"no statistic":            func(b *Board, _ *Window) { b.Bundle[0] = "mode" },
 	} {
 		b, w := conveyorBoard(), conveyor(".##...........", "....##........")
 		spoil(&b, &w)
@@ -127,7 +127,7 @@ func TestBoardNamesWhatIsWrong(t *testing.T) {
 func TestBoardTakesItsGatesFromSettings(t *testing.T) {
 	gate := map[string]any{"from": "in+", "to": "out+", "time": "transit"}
 	settings := param.Values{"item": map[string]any{"from": "in+", "to": "out-"}, "bundle": []any{"max"}, "gates": []any{gate}}
-	b, err := param.KindOf(Board{Longest: 2})(settings)
+	b, err := param.KindOf(Board{})(settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func TestBoardTakesItsGatesFromSettings(t *testing.T) {
 		t.Errorf("got %v, %v, want 0.3 s", got, err)
 	}
 	gate["chanels"] = []any{"clock"}
-	if _, err := param.KindOf(Board{Longest: 2})(settings); err == nil || !strings.Contains(err.Error(), `gates: unknown key "chanels"`) {
+	if _, err := param.KindOf(Board{})(settings); err == nil || !strings.Contains(err.Error(), `gates: unknown key "chanels"`) {
 		t.Errorf("a misspelt key in a gate gave %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // Machine gives the speed and the bearing of all recordings. What it leaves out
@@ -30,11 +31,13 @@ func (m Machine) of(w Window) (rpm float64, o bearing.Orders, err error) {
 			return 0, o, fmt.Errorf("channel %s has no samples, or no rate: give the catalog a column rate", c.Name)
 		}
 	}
-	if rpm = m.RPM; rpm == 0 {
+	rpm = m.RPM
+	if rpm == 0 {
 		rpm, err = strconv.ParseFloat(w.Attr["rpm"], 64)
 	}
 	if err != nil || !(rpm > 0 && rpm <= 1e6) {
-		return 0, o, fmt.Errorf("envelope features need the shaft speed, from a column or a setting rpm; it is %q", cmp.Or(w.Attr["rpm"], fmt.Sprint(m.RPM)))
+		return 0, o, fmt.Errorf("envelope features need the shaft speed, from a column or a setting rpm; it is %q",
+			cmp.Or(w.Attr["rpm"], fmt.Sprint(m.RPM)))
 	}
 	if m.Orders+m.Geometry+m.Type == "" {
 		m.Orders, m.Geometry, m.Type = w.Attr["orders"], w.Attr["geometry"], w.Attr["type"]
@@ -50,7 +53,26 @@ func (m Machine) of(w Window) (rpm float64, o bearing.Orders, err error) {
 // finds. It is in dB over the noise, so that it means the same on any machine.
 type Envelope struct {
 	Machine
-	bearing.Method
+	// These are the settings of a [bearing.Method].
+	Whiten    *bool    `json:"whiten"`
+	Bands     *bool    `json:"bands"`
+	Discount  *bool    `json:"discount"`
+	Harmonics int      `json:"harmonics"`
+	Slip      *float64 `json:"slip"`
+}
+
+// Defaults returns the settings that zero fields stand for.
+func (Envelope) Defaults() any {
+	m := bearing.DefaultMethod()
+	return Envelope{Whiten: &m.Whiten, Bands: &m.Bands, Discount: &m.Discount, Harmonics: m.Harmonics, Slip: &m.Slip}
+}
+
+// Validate bounds the settings.
+func (e Envelope) Validate() error { return e.method().Validate() }
+
+func (e Envelope) method() bearing.Method {
+	e = param.Filled(e)
+	return bearing.Method{Whiten: *e.Whiten, Bands: *e.Bands, Discount: *e.Discount, Harmonics: e.Harmonics, Slip: *e.Slip}
 }
 
 // Names returns names such as "DE.inner.score" and "DE.impulsiveness".
@@ -72,7 +94,7 @@ func (e Envelope) Extract(dst []float64, w Window) ([]float64, error) {
 		return dst, err
 	}
 	for _, c := range w.Channels {
-		a, err := e.Analyze(c.Samples, c.Rate, rpm, orders)
+		a, err := e.method().Analyze(c.Samples, c.Rate, rpm, orders)
 		if err != nil {
 			return dst, fmt.Errorf("channel %s: %w", c.Name, err)
 		}
@@ -91,14 +113,18 @@ func (e Envelope) Extract(dst []float64, w Window) ([]float64, error) {
 // amplitude of one band's envelope spectrum at the harmonics of each fault order.
 type EnvelopePeaks struct {
 	Machine
-	Low       float64 `json:"low_hz"`
-	High      float64 `json:"high_hz"`
-	Harmonics int     `json:"harmonics"`
+	Low       *float64 `json:"low_hz"`
+	High      float64  `json:"high_hz"`
+	Harmonics int      `json:"harmonics"`
 }
+
+// Defaults returns the settings that zero fields stand for.
+func (EnvelopePeaks) Defaults() any { return EnvelopePeaks{Low: new(500.0), High: 6000, Harmonics: 5} }
 
 // Validate bounds the settings.
 func (p EnvelopePeaks) Validate() error {
-	if p.Low < 0 || p.High <= p.Low || p.Harmonics < 1 || p.Harmonics > 50 {
+	p = param.Filled(p)
+	if *p.Low < 0 || p.High <= *p.Low || p.Harmonics < 1 || p.Harmonics > 50 {
 		return errors.New("want 0 ≤ low_hz < high_hz, and 1 to 50 harmonics")
 	}
 	return nil
@@ -106,6 +132,7 @@ func (p EnvelopePeaks) Validate() error {
 
 // Names returns names such as "DE.inner.1".
 func (p EnvelopePeaks) Names(w Window) []string {
+	p = param.Filled(p)
 	var names []string
 	for _, fault := range bearing.Faults {
 		for h := range p.Harmonics {
@@ -118,16 +145,17 @@ func (p EnvelopePeaks) Names(w Window) []string {
 // Extract appends the peaks of each channel to dst. It takes the highest bin near
 // a fault order for the fundamental, and then the highest near each multiple of that.
 func (p EnvelopePeaks) Extract(dst []float64, w Window) ([]float64, error) {
+	p = param.Filled(p)
 	rpm, orders, err := p.of(w)
-	if err != nil {
+	if err := errors.Join(p.Validate(), err); err != nil {
 		return dst, err
 	}
 	for _, c := range w.Channels {
-		if p.Low >= c.Rate/2 {
-			return dst, fmt.Errorf("channel %s holds nothing above low_hz = %g, at a rate of %g Hz", c.Name, p.Low, c.Rate)
+		if *p.Low >= c.Rate/2 {
+			return dst, fmt.Errorf("channel %s holds nothing above low_hz = %g, at a rate of %g Hz", c.Name, *p.Low, c.Rate)
 		}
 		n := float64(len(c.Samples))
-		coeff := dsp.FFT(nil, dsp.Envelope(c.Samples, c.Rate, p.Low, p.High))
+		coeff := dsp.FFT(nil, dsp.Envelope(c.Samples, c.Rate, *p.Low, p.High))
 		// highest looks within 5% of a bin, and so many bins more below and above.
 		highest := func(bin, below, above float64) (at, amplitude float64) {
 			for k := max(1, int(0.95*bin-below)+1); k < min(len(coeff), int(1.05*bin+above)); k++ {

@@ -1,8 +1,10 @@
 // Package feature turns a window of a recording into a row of numbers.
+//
+// The zero value of a feature set has the defaults of its kind in a manifest, and so has
+// each field that is left zero. Where zero or false is itself a choice, the field is a pointer.
 package feature
 
 import (
-	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -10,7 +12,7 @@ import (
 // A Window is one stretch of a recording, or all of it.
 type Window struct {
 	Channels []dataset.Signal
-	Attr     map[string]string // the catalog row, such as "rpm", less its label and unit
+	Attr     map[string]string // the catalog row, such as "rpm", without its label and unit
 }
 
 // An Extractor computes one set of features. It learns nothing from data, so it
@@ -27,16 +29,16 @@ type Extractor interface {
 func Kinds() map[string]param.Kind[Extractor] {
 	return map[string]param.Kind[Extractor]{
 		"raw":            param.KindOf[Extractor](Raw{}),
-		"psd":            param.KindOf[Extractor](PSD{DB: true}),
-		"fft":            param.KindOf[Extractor](FFT{DB: true}),
+		"psd":            param.KindOf[Extractor](PSD{}),
+		"fft":            param.KindOf[Extractor](FFT{}),
 		"time":           param.KindOf[Extractor](Time{}),
 		"spectrum":       param.KindOf[Extractor](Spectrum{}),
-		"wavelet-packet": param.KindOf[Extractor](WaveletPacket{Wavelet: "db4", Level: 4}),
-		"stats":          param.KindOf[Extractor](Stats{Use: []string{"mean", "rms", "skewness", "kurtosis"}}),
-		"bands":          param.KindOf[Extractor](Bands{Frame: 256, Floor: 16}),
+		"wavelet-packet": param.KindOf[Extractor](WaveletPacket{}),
+		"stats":          param.KindOf[Extractor](Stats{}),
+		"bands":          param.KindOf[Extractor](Bands{}),
 		"columns":        param.KindOf[Extractor](Columns{}),
-		"envelope":       param.KindOf[Extractor](Envelope{Method: bearing.DefaultMethod()}),
-		"envelope-peaks": param.KindOf[Extractor](EnvelopePeaks{Low: 500, High: 6000, Harmonics: 5}),
+		"envelope":       param.KindOf[Extractor](Envelope{}),
+		"envelope-peaks": param.KindOf[Extractor](EnvelopePeaks{}),
 	}
 }
 

@@ -1,7 +1,6 @@
 package feature
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -27,7 +26,8 @@ type Item struct {
 
 // Find returns the times, in seconds of the stream, of a span within the item.
 func (it Item) Find(s Span) (from, to float64, ok bool) {
-	if from, ok = it.edge(s.From, it.Start, it.end); ok {
+	from, ok = it.edge(s.From, it.Start, it.end)
+	if ok {
 		to, ok = it.edge(s.To, math.Nextafter(from, math.Inf(1)), it.end)
 	}
 	return from, to, ok
@@ -99,12 +99,9 @@ type Gater struct {
 	scanned float64 // no edge before this time is left to find
 }
 
-// NewGater returns a Gater of items that last for the given span, and at most
+// newGater returns a Gater of items that last for the given span, and at most
 // longest seconds. It reads only the names and rates of the channels.
-func NewGater(channels []dataset.Signal, item Span, longest float64) (*Gater, error) {
-	if !(longest > 0) {
-		return nil, errors.New("the longest item must last more than 0 seconds")
-	}
+func newGater(channels []dataset.Signal, item Span, longest float64) (*Gater, error) {
 	g := &Gater{span: item, longest: longest, held: Item{first: make([]int, len(channels))}}
 	for _, c := range channels {
 		if !(c.Rate > 0) || math.IsInf(c.Rate, 0) {

@@ -1,12 +1,14 @@
 package feature
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/wavelet"
 )
 
@@ -17,21 +19,24 @@ type WaveletPacket struct {
 	Level   int    `json:"level"` // there are 2^Level leaves
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (WaveletPacket) Defaults() any { return WaveletPacket{Wavelet: "db4", Level: 4} }
+
 // Validate checks the wavelet's name and bounds the level.
 func (p WaveletPacket) Validate() error {
+	p = param.Filled(p)
 	_, err := p.filters()
 	return err
 }
 
 func (p WaveletPacket) filters() (wavelet.Wavelet, error) {
-	if p.Level < 1 || p.Level > 10 {
-		return wavelet.Wavelet{}, fmt.Errorf("level is %d; want 1 to 10", p.Level)
-	}
-	return wavelet.Named(p.Wavelet)
+	filters, err := wavelet.Named(p.Wavelet)
+	return filters, errors.Join(err, param.Within("level", p.Level, 1, 10))
 }
 
 // Names returns each leaf's path through approximations and details, as in "CHANNEL.packet_aaad".
 func (p WaveletPacket) Names(w Window) []string {
+	p = param.Filled(p)
 	letters := strings.NewReplacer("0", "a", "1", "d")
 	names := make([]string, 1<<p.Level)
 	for i := range names {
@@ -42,6 +47,7 @@ func (p WaveletPacket) Names(w Window) []string {
 
 // Extract appends the leaves' strengths of each channel to dst.
 func (p WaveletPacket) Extract(dst []float64, w Window) ([]float64, error) {
+	p = param.Filled(p)
 	filters, err := p.filters()
 	if err != nil {
 		return dst, err

@@ -10,17 +10,21 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // PSD is Welch's power spectral density of each channel, with MATLAB's hanning
 // window, half overlap and no detrending.
 type PSD struct {
 	MaxHz float64 `json:"max_hz"` // keeps the bins up to this frequency; 0 keeps all
-	DB    bool    `json:"db"`     // 10 log10 of the density
+	DB    *bool   `json:"db"`     // 10 log10 of the density
 	// Segment is the samples in a segment. With 0 it is an eighth of the least
 	// power of two that holds the signal.
 	Segment int `json:"segment"`
 }
+
+// Defaults returns the settings that zero fields stand for.
+func (PSD) Defaults() any { return PSD{DB: new(true)} }
 
 // Validate bounds the settings.
 func (p PSD) Validate() error {
@@ -45,6 +49,7 @@ func (p PSD) Names(w Window) []string {
 // Extract appends the density of each channel to dst. Where the rate is unknown
 // it is taken as 1.
 func (p PSD) Extract(dst []float64, w Window) ([]float64, error) {
+	p = param.Filled(p)
 	if err := p.Validate(); err != nil {
 		return dst, err
 	}
@@ -54,7 +59,7 @@ func (p PSD) Extract(dst []float64, w Window) ([]float64, error) {
 			rate = 1
 		}
 		psd := dsp.Welch(c.Samples, dsp.InteriorHann(n), n-n/2, rate)[:bins]
-		if p.DB {
+		if *p.DB {
 			decibels(psd, 10)
 		}
 		return psd
@@ -65,11 +70,16 @@ func (p PSD) Extract(dst []float64, w Window) ([]float64, error) {
 // with no window and no padding.
 type FFT struct {
 	MaxHz float64 `json:"max_hz"` // keeps the bins up to this frequency; 0 keeps all
-	DB    bool    `json:"db"`     // 20 log10 of the amplitude
+	DB    *bool   `json:"db"`     // 20 log10 of the amplitude
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (FFT) Defaults() any { return FFT{DB: new(true)} }
+
 // Validate bounds the settings.
-func (f FFT) Validate() error { return checkMaxHz(f.MaxHz) }
+func (f FFT) Validate() error {
+	return checkMaxHz(f.MaxHz)
+}
 
 func (FFT) segment(samples int) int { return max(samples, 1) }
 
@@ -78,6 +88,7 @@ func (f FFT) Names(w Window) []string { return binNames(w, "fft", f.MaxHz, f.seg
 
 // Extract appends the amplitudes of each channel to dst.
 func (f FFT) Extract(dst []float64, w Window) ([]float64, error) {
+	f = param.Filled(f)
 	if err := f.Validate(); err != nil {
 		return dst, err
 	}
@@ -86,7 +97,7 @@ func (f FFT) Extract(dst []float64, w Window) ([]float64, error) {
 		for k, coeff := range dsp.FFT(nil, c.Samples)[:bins] {
 			amplitudes[k] = dsp.Sides(k, n) * cmplx.Abs(coeff) / float64(n)
 		}
-		if f.DB {
+		if *f.DB {
 			decibels(amplitudes, 20)
 		}
 		return amplitudes
@@ -119,7 +130,9 @@ func binNames(w Window, kind string, maxHz float64, segment func(samples int) in
 }
 
 // eachSpectrum appends, for each channel, the first bins of its spectrum over segments of n samples.
-func eachSpectrum(dst []float64, w Window, maxHz float64, segment func(samples int) int, spectrum func(c dataset.Signal, n, bins int) []float64) ([]float64, error) {
+func eachSpectrum(dst []float64, w Window, maxHz float64, segment func(samples int) int,
+	spectrum func(c dataset.Signal, n, bins int) []float64,
+) ([]float64, error) {
 	if len(w.Channels) == 0 {
 		return dst, errors.New("a spectrum needs channels, and the data has none")
 	}
@@ -131,7 +144,8 @@ func eachSpectrum(dst []float64, w Window, maxHz float64, segment func(samples i
 		case maxHz > 0 && c.Rate == 0:
 			return dst, fmt.Errorf("max_hz needs the rate of channel %s: give the catalog a rate column", c.Name)
 		case 2*maxHz > c.Rate:
-			return dst, fmt.Errorf("max_hz is %g, but channel %s at %g Hz holds nothing above %g Hz", maxHz, c.Name, c.Rate, c.Rate/2)
+			return dst, fmt.Errorf("max_hz is %g, but channel %s at %g Hz holds nothing above %g Hz",
+				maxHz, c.Name, c.Rate, c.Rate/2)
 		}
 		dst = append(dst, spectrum(c, n, binCount(n, c.Rate, maxHz))...)
 	}

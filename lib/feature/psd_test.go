@@ -28,7 +28,7 @@ func spectrumOf(t *testing.T, e Extractor, w Window) []float64 {
 
 func TestPSDHoldsThePowerOfATone(t *testing.T) {
 	w := cosineWindow(6000, 2000, 250)
-	linear, db := spectrumOf(t, PSD{}, w), spectrumOf(t, PSD{DB: true}, w)
+	linear, db := spectrumOf(t, PSD{DB: new(false)}, w), spectrumOf(t, PSD{}, w)
 	power := 0.0
 	for _, p := range linear {
 		power += p * 2000 / 1024
@@ -55,7 +55,7 @@ func TestPSDSegment(t *testing.T) {
 
 func TestFFTGivesAmplitudes(t *testing.T) {
 	w := cosineWindow(1584, 528, 40)
-	row := spectrumOf(t, FFT{MaxHz: 50}, w)
+	row := spectrumOf(t, FFT{MaxHz: 50, DB: new(false)}, w)
 	if len(row) != 151 {
 		t.Fatalf("got %d bins, want 151", len(row))
 	}
@@ -64,14 +64,14 @@ func TestFFTGivesAmplitudes(t *testing.T) {
 			t.Errorf("bin %d is %g, want %g", k, got, want)
 		}
 	}
-	if got := spectrumOf(t, FFT{DB: true}, w)[120]; math.Abs(got-20*math.Log10(3)) > 1e-9 {
+	if got := spectrumOf(t, FFT{}, w)[120]; math.Abs(got-20*math.Log10(3)) > 1e-9 {
 		t.Errorf("the tone is %g dB", got)
 	}
 }
 
 func TestSpectraOfADeadSensorWithNoRate(t *testing.T) {
 	w := Window{Channels: []dataset.Signal{{Name: "a", Samples: make([]float64, 64)}}}
-	for _, e := range []Extractor{PSD{DB: true}, FFT{DB: true}} {
+	for _, e := range []Extractor{PSD{}, FFT{}} {
 		if got := spectrumOf(t, e, w)[1]; got != -300 {
 			t.Errorf("%T gives %g dB", e, got)
 		}

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Stats is a chosen list of basic statistics of each channel.
@@ -35,16 +35,30 @@ var statistics = map[string]func(s Summary, x []float64) float64{
 	"kurtosis": func(s Summary, _ []float64) float64 { return s.Kurtosis },
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Stats) Defaults() any {
+	return Stats{Use: []string{"mean", "rms", "skewness", "kurtosis"}}
+}
+
+// use avoids the cost of param.Filled, which would show on the short spans of a [Board].
+func (s Stats) use() []string {
+	if s.Use == nil {
+		return s.Defaults().(Stats).Use
+	}
+	return s.Use
+}
+
 // Validate checks that Use lists known statistics, each once.
 func (s Stats) Validate() error {
-	if len(s.Use) == 0 {
+	use := s.use()
+	if len(use) == 0 {
 		return errors.New("use lists no statistic")
 	}
-	for i, name := range s.Use {
+	for i, name := range use {
 		if statistics[name] == nil {
-			return fmt.Errorf("unknown statistic %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(statistics)), ", "))
+			return lists.Unknown("statistic", name, slices.Sorted(maps.Keys(statistics)))
 		}
-		if slices.Contains(s.Use[:i], name) {
+		if slices.Contains(use[:i], name) {
 			return fmt.Errorf("use lists %s twice", name)
 		}
 	}
@@ -52,16 +66,17 @@ func (s Stats) Validate() error {
 }
 
 // Names returns "CHANNEL.STATISTIC" for each channel, in the order of Use.
-func (s Stats) Names(w Window) []string { return ChannelNames(w, s.Use...) }
+func (s Stats) Names(w Window) []string { return ChannelNames(w, s.use()...) }
 
 // Extract appends the statistics of each channel to dst.
 func (s Stats) Extract(dst []float64, w Window) ([]float64, error) {
 	if err := s.Validate(); err != nil {
 		return dst, err
 	}
+	use := s.use()
 	return eachChannel(dst, w, func(dst, x []float64) []float64 {
 		summary := Summarize(x)
-		for _, name := range s.Use {
+		for _, name := range use {
 			dst = append(dst, statistics[name](summary, x))
 		}
 		return dst

@@ -154,7 +154,7 @@ func TestNeighbourSearchIsExact(t *testing.T) {
 		for i, got := range newSearch(m, k).run(test) {
 			query, want := m.Scaler.Append(nil, test[i]), []neighbour(nil)
 			for row, x := range m.X {
-				want = append(want, neighbour{SquaredDistance(query, x), row})
+				want = append(want, neighbour{squaredDistance(query, x), row})
 			}
 			slices.SortStableFunc(want, func(a, b neighbour) int { return cmp.Compare(a.square, b.square) })
 			if !slices.EqualFunc(got, want[:k], func(a, b neighbour) bool { return math.Abs(a.square-b.square) < 1e-12 }) {

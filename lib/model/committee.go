@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"errors"
 	"fmt"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -20,23 +21,22 @@ type Committee struct {
 	Vote string `json:"vote"`
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Committee) Defaults() any { return Committee{Members: 5, Vote: "mean"} }
+
 // Validate checks the settings.
 func (c Committee) Validate() error {
-	if c.Members < 2 || c.Members > 100 {
-		return fmt.Errorf("members is %d; it must be from 2 to 100", c.Members)
-	}
+	c = param.Filled(c)
 	if c.Vote != "mean" && c.Vote != "majority" {
 		return fmt.Errorf("vote is %q; choose mean or majority", c.Vote)
 	}
-	return nil
+	return errors.Join(param.Within("members", c.Members, 2, 100), validateInner(c.Learner))
 }
 
 // Fit fits the members. It returns [Voters].
 func (c Committee) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
-	if err := c.Validate(); err != nil {
-		return nil, err
-	}
-	if err := train.Check(); err != nil {
+	c = param.Filled(c)
+	if err := errors.Join(c.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
 	counts := make([]int, len(train.Classes))
@@ -46,12 +46,9 @@ func (c Committee) Fit(ctx context.Context, train Data, seed uint64) (Classifier
 	fold := lists.Deal(train.Y, nil, c.Members, param.Rand(seed, "committee"))
 	voters := Voters{Vote: c.Vote, Classes: len(train.Classes)}
 	for m := range c.Members {
-		var rows []int
-		for i, y := range train.Y {
-			if fold[i] != m || counts[y] == 1 { // every member must know every class
-				rows = append(rows, i)
-			}
-		}
+		rows := lists.Filter(lists.Count(len(fold)), func(i int) bool {
+			return fold[i] != m || counts[train.Y[i]] == 1 // every member must know every class
+		})
 		member, err := c.Learner.Fit(ctx, train.Subset(rows), param.Seed(seed, "member", m))
 		if err != nil {
 			return nil, fmt.Errorf("member %d: %w", m+1, err)
@@ -63,6 +60,7 @@ func (c Committee) Fit(ctx context.Context, train Data, seed uint64) (Classifier
 
 // Load restores [Voters].
 func (c Committee) Load(stored []byte, features, classes int) (Classifier, error) {
+	c = param.Filled(c)
 	var s struct {
 		Voters
 		Members []jsontext.Value `json:"members"`
@@ -71,7 +69,8 @@ func (c Committee) Load(stored []byte, features, classes int) (Classifier, error
 		return nil, err
 	}
 	if s.Vote != c.Vote || s.Classes != classes || len(s.Members) != c.Members {
-		return nil, fmt.Errorf("the stored committee is not a %s vote of %d members on %d classes", c.Vote, c.Members, classes)
+		return nil, fmt.Errorf("the stored committee is not a %s vote of %d members on %d classes",
+			c.Vote, c.Members, classes)
 	}
 	for m, text := range s.Members {
 		member, err := loadInner(c.Learner, text, features, classes)

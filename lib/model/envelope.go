@@ -14,6 +14,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // Envelope is a multinomial logistic model of the envelope features that starts
@@ -29,12 +30,13 @@ type Envelope struct {
 	Ridge float64 `json:"ridge"`
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Envelope) Defaults() any { return Envelope{Ridge: 1} }
+
 // Validate bounds the settings.
 func (e Envelope) Validate() error {
-	if !(e.Ridge >= 1e-4 && e.Ridge <= 1e6) {
-		return fmt.Errorf("ridge is %g; want 0.0001 to 1e6", e.Ridge)
-	}
-	return nil
+	e = param.Filled(e)
+	return param.Within("ridge", e.Ridge, 1e-4, 1e6)
 }
 
 // scorer is where the shared scorer starts: the log odds of a fault for each
@@ -55,10 +57,12 @@ type linear struct {
 
 // Fit minimises the cross-entropy and the penalty, which is a convex problem.
 func (e Envelope) Fit(ctx context.Context, train Data, _ uint64) (Classifier, error) {
+	e = param.Filled(e)
 	if err := errors.Join(e.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
-	if len(train.Columns) != len(train.X[0]) || !slices.ContainsFunc(train.Columns, func(name string) bool { return strings.HasSuffix(name, ".inner.score") }) {
+	isScore := func(name string) bool { return strings.HasSuffix(name, ".inner.score") }
+	if len(train.Columns) != len(train.X[0]) || !slices.ContainsFunc(train.Columns, isScore) {
 		return nil, errors.New(`the model envelope needs features = ["envelope"]`)
 	}
 	m := linear{Scaler: FitScaler(train.X)}
@@ -100,11 +104,12 @@ func (e Envelope) Fit(ctx context.Context, train Data, _ uint64) (Classifier, er
 		}
 		return total
 	}
+	stop := &optimize.Settings{GradientThreshold: 1e-4, MajorIterations: 500}
 	result, err := optimize.Minimize(optimize.Problem{
 		Func:   func(p []float64) float64 { return loss(nil, p) },
 		Grad:   func(grad, p []float64) { loss(grad, p) },
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
-	}, make([]float64, size+len(scorer)), &optimize.Settings{GradientThreshold: 1e-4, MajorIterations: 500}, &optimize.LBFGS{})
+	}, make([]float64, size+len(scorer)), stop, &optimize.LBFGS{})
 	// A line search that can gain no more in floating point has reached the minimum.
 	if err != nil && !errors.Is(err, optimize.ErrLinesearcherFailure) && !errors.Is(err, optimize.ErrNoProgress) {
 		return nil, err
@@ -122,12 +127,12 @@ func (m linear) sharedTerms(train Data) [][]float64 {
 	for s, part := range scorer {
 		for c, class := range train.Classes {
 			for _, fault := range bearing.Faults {
-				var own []int
-				for j, name := range train.Columns {
-					if strings.Contains(strings.ToLower(class), fault) && strings.HasSuffix(name, "."+fault+"."+part.feature) {
-						own = append(own, j)
-					}
+				if !strings.Contains(strings.ToLower(class), fault) {
+					continue
 				}
+				own := lists.Filter(lists.Count(len(train.Columns)), func(j int) bool {
+					return strings.HasSuffix(train.Columns[j], "."+fault+"."+part.feature)
+				})
 				for _, j := range own {
 					terms[s][c*width+j] = m.Scaler.Scale[j] / float64(len(own))
 					terms[s][c*width+width-1] += (m.Scaler.Mean[j] - bearing.Weak) / float64(len(own))
@@ -146,13 +151,11 @@ func unitShares(d Data) []float64 {
 		}
 		return [2]int{d.Units[i], d.Y[i]}
 	}
-	rows := map[[2]int]float64{}
-	for i := range d.Y {
-		rows[cell(i)]++
-	}
 	share := make([]float64, len(d.Y))
-	for i := range share {
-		share[i] = 1 / rows[cell(i)]
+	for _, rows := range lists.Gather(len(d.Y), cell) {
+		for _, i := range rows {
+			share[i] = 1 / float64(len(rows))
+		}
 	}
 	return share
 }

@@ -61,7 +61,7 @@ func TestEnvelopeCountsUnitsNotWindows(t *testing.T) {
 	}
 	x := [][]float64{{9, 8, 0}}
 	_, p := fitEnvelope(t, 1, train, x)
-	if _, q := fitEnvelope(t, 1, train.Subset(twice), x); SquaredDistance(p.Scores[0], q.Scores[0]) > 1e-8 {
+	if _, q := fitEnvelope(t, 1, train.Subset(twice), x); squaredDistance(p.Scores[0], q.Scores[0]) > 1e-8 {
 		t.Errorf("repeating the windows moved %v to %v", p.Scores, q.Scores)
 	}
 }

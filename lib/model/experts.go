@@ -17,21 +17,18 @@ import (
 
 // Experts fits a learner to each pair of classes, on the rows of those two alone.
 // A row gets the class that most experts name. Ties go to the largest summed
-// margin, where an expert's margin for a class is its score less the other's.
-type Experts struct {
-	Learner  Learner
-	Pairwise bool `json:"experts"` // false fits the learner itself, so that a sweep can compare the two
-}
+// margin, where an expert's margin for a class is its score minus the other's.
+type Experts struct{ Learner Learner }
+
+// Validate checks the learner.
+func (e Experts) Validate() error { return validateInner(e.Learner) }
 
 // Fit fits an expert to each pair of the classes that have training rows.
 func (e Experts) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
-	if !e.Pairwise {
-		return e.Learner.Fit(ctx, train, seed)
-	}
-	if err := train.Check(); err != nil {
+	if err := errors.Join(e.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
-	present := slices.Compact(slices.Sorted(slices.Values(train.Y)))
+	present := lists.Distinct(train.Y)
 	if len(present) < 2 {
 		return nil, errors.New("pairwise experts need training rows of two classes")
 	}
@@ -54,9 +51,6 @@ func (e Experts) Fit(ctx context.Context, train Data, seed uint64) (Classifier, 
 
 // Load restores stored experts.
 func (e Experts) Load(stored []byte, features, classes int) (Classifier, error) {
-	if !e.Pairwise {
-		return loadInner(e.Learner, stored, features, classes)
-	}
 	var raw struct {
 		panel
 		Experts []jsontext.Value `json:"experts"`

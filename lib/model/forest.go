@@ -25,15 +25,16 @@ type Forest struct {
 	MaxFeatures int `json:"max_features"`
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Forest) Defaults() any { return Forest{Trees: 100} }
+
 // Validate bounds the settings.
 func (f Forest) Validate() error {
-	if f.Trees < 1 || f.Trees > 100_000 {
-		return fmt.Errorf("trees is %d; want 1 to 100000", f.Trees)
-	}
+	f = param.Filled(f)
 	if f.MaxFeatures < 0 {
 		return fmt.Errorf("max_features is %d; want 1 or more, or 0 for the square root of the features", f.MaxFeatures)
 	}
-	return nil
+	return param.Within("trees", f.Trees, 1, 100_000)
 }
 
 func (f Forest) tries(features int) int {
@@ -45,10 +46,11 @@ func (f Forest) tries(features int) int {
 
 // Fit grows the trees.
 func (f Forest) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
+	f = param.Filled(f)
 	if err := errors.Join(f.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
-	m := &woods{Features: len(train.X[0]), Classes: len(train.Classes)}
+	m := &fittedForest{Features: len(train.X[0]), Classes: len(train.Classes)}
 	g := newGrower(train)
 	for t := range f.Trees {
 		if err := ctx.Err(); err != nil {
@@ -63,7 +65,9 @@ func (f Forest) Fit(ctx context.Context, train Data, seed uint64) (Classifier, e
 
 // PredictGrid ranks the features once, and keeps no tree. Points that differ
 // only in Trees share their first trees.
-func (Forest) PredictGrid(ctx context.Context, grid []Learner, train Data, seed uint64, test [][]float64) ([]Prediction, error) {
+func (Forest) PredictGrid(
+	ctx context.Context, grid []Learner, train Data, seed uint64, test [][]float64,
+) ([]Prediction, error) {
 	points, err := gridPoints[Forest](grid, train, test)
 	if err != nil {
 		return nil, err
@@ -94,12 +98,12 @@ func (Forest) PredictGrid(ctx context.Context, grid []Learner, train Data, seed 
 	for p, point := range points {
 		divideAll(scores[p], point.Trees)
 	}
-	return fromGridScores(scores), nil
+	return lists.Map(scores, FromScores), nil
 }
 
 // Load restores a stored classifier.
 func (Forest) Load(stored []byte, features, classes int) (Classifier, error) {
-	m := new(woods)
+	m := new(fittedForest)
 	if err := json.Unmarshal(stored, m); err != nil {
 		return nil, err
 	}
@@ -110,14 +114,14 @@ func (Forest) Load(stored []byte, features, classes int) (Classifier, error) {
 	return m, nil
 }
 
-// woods is a fitted Forest.
-type woods struct {
+// fittedForest is a fitted Forest.
+type fittedForest struct {
 	Features int    `json:"features"`
 	Classes  int    `json:"classes"`
 	Trees    []tree `json:"trees"`
 }
 
-func (m *woods) Predict(x [][]float64) (Prediction, error) {
+func (m *fittedForest) Predict(x [][]float64) (Prediction, error) {
 	if err := CheckRows(x, m.Features); err != nil {
 		return Prediction{}, err
 	}

@@ -70,7 +70,9 @@ func rankColumn(values []float64, spare []uint64) rankedColumn {
 			to++
 		}
 		if to > from+1 {
-			slices.SortFunc(c.order[from:to], func(a, b uint64) int { return cmp.Compare(values[uint32(a)], values[uint32(b)]) })
+			slices.SortFunc(c.order[from:to], func(a, b uint64) int {
+				return cmp.Compare(values[uint32(a)], values[uint32(b)])
+			})
 		}
 	}
 	rank := 0

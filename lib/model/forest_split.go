@@ -117,12 +117,14 @@ func (s *splitter) searchBins(column *rankedColumn, shift int) {
 		bin := &bins[b]
 		limit := s.best.purity - float64(2*(bin.weight-weight-bin.commonest))
 		hopeless := start <= limit && bin.purity <= limit
-		if start, weight = bin.purity, bin.weight; hopeless {
+		start, weight = bin.purity, bin.weight
+		if hopeless {
 			continue
 		}
 		s.steps = s.steps[:0]
 		for _, class := range s.present {
-			if s.left[class] = 0; b > 0 {
+			s.left[class] = 0
+			if b > 0 {
 				s.left[class] = int(counts[class*count+b-1])
 			}
 			if inside := int(counts[class*count+b]) - s.left[class]; inside > 0 {

@@ -1,13 +1,18 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
 
-// gridPoints checks the arguments of PredictGrid, and returns the grid as its own type.
+	"github.com/faultlab-go/faultlab/lib/param"
+)
+
+// gridPoints checks the arguments of PredictGrid, and returns the grid as its own type, with its defaults filled in.
 func gridPoints[T interface{ Validate() error }](grid []Learner, train Data, test [][]float64) ([]T, error) {
 	points := make([]T, len(grid))
 	for i, learner := range grid {
 		var ok bool
-		if points[i], ok = learner.(T); !ok {
+		points[i], ok = param.Filled(learner).(T)
+		if !ok {
 			return nil, fmt.Errorf("a grid of %T holds a %T", points[i], learner)
 		}
 		if err := points[i].Validate(); err != nil {
@@ -18,14 +23,6 @@ func gridPoints[T interface{ Validate() error }](grid []Learner, train Data, tes
 		return nil, err
 	}
 	return points, CheckRows(test, len(train.X[0]))
-}
-
-func fromGridScores(scores [][][]float64) []Prediction {
-	predictions := make([]Prediction, len(scores))
-	for g := range scores {
-		predictions[g] = FromScores(scores[g])
-	}
-	return predictions
 }
 
 // only returns the prediction of a grid of one point.

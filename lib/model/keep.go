@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
@@ -34,15 +33,13 @@ func (k Keep) Validate() error {
 // each adding the column not yet kept in which its [Divergence.Max] is largest,
 // so that no glaring fault claims every place. Ties go to the first column.
 func (k Keep) Choose(ctx context.Context, train Data) ([]int, error) {
-	if err := k.Validate(); err != nil {
-		return nil, err
-	}
-	if err := train.Check(); err != nil {
+	if err := errors.Join(k.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
 	baseline := slices.Index(train.Classes, k.Baseline)
 	if k.Baseline != "" && !slices.Contains(train.Y, baseline) {
-		return nil, fmt.Errorf("the baseline %q has no training rows; the classes are %s", k.Baseline, strings.Join(train.Classes, ", "))
+		return nil, fmt.Errorf("the baseline %q has no training rows; the classes are %s",
+			k.Baseline, lists.Text(train.Classes))
 	}
 	rankings, err := rankColumns(ctx, train, baseline)
 	if err != nil {
@@ -105,6 +102,9 @@ func rankColumns(ctx context.Context, train Data, baseline int) ([][]int, error)
 
 // Fit chooses the columns and fits the learner to them. It returns a [Kept].
 func (k Keep) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
+	if err := validateInner(k.Learner); err != nil {
+		return nil, err
+	}
 	columns, err := k.Choose(ctx, train)
 	if err != nil {
 		return nil, err
@@ -124,8 +124,7 @@ func (k Keep) Load(stored []byte, features, classes int) (Classifier, error) {
 	if err := json.Unmarshal(stored, &s); err != nil {
 		return nil, err
 	}
-	outside := func(column int) bool { return column < 0 || column >= features }
-	if s.Width != features || len(s.Columns) != min(k.N, features) || slices.ContainsFunc(s.Columns, outside) {
+	if s.Width != features || len(s.Columns) != min(k.N, features) || checkLabels(s.Columns, features) != nil {
 		return nil, fmt.Errorf("the stored columns are not %d of %d features", k.N, features)
 	}
 	var err error
@@ -149,9 +148,5 @@ func (k Kept) Predict(x [][]float64) (Prediction, error) {
 }
 
 func (k Kept) narrow(x [][]float64) [][]float64 {
-	narrow := make([][]float64, len(x))
-	for i, row := range x {
-		narrow[i] = lists.Pick(row, k.Columns)
-	}
-	return narrow
+	return lists.Map(x, func(row []float64) []float64 { return lists.Pick(row, k.Columns) })
 }

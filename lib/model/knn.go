@@ -11,6 +11,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // KNN gives a row the commonest class of its K nearest training rows, by
@@ -20,8 +21,12 @@ type KNN struct {
 	K int `json:"k"` // where there are fewer training rows, all vote
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (KNN) Defaults() any { return KNN{K: 5} }
+
 // Validate checks that K is positive.
 func (k KNN) Validate() error {
+	k = param.Filled(k)
 	if k.K < 1 {
 		return fmt.Errorf("k is %d; want 1 or more", k.K)
 	}
@@ -30,6 +35,7 @@ func (k KNN) Validate() error {
 
 // Fit stores the training rows.
 func (k KNN) Fit(ctx context.Context, train Data, _ uint64) (Classifier, error) {
+	k = param.Filled(k)
 	if err := errors.Join(k.Validate(), train.Check(), ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -78,16 +84,14 @@ type neighbours struct {
 
 func newNeighbours(k int, train Data) *neighbours {
 	scaler := FitScaler(train.X)
-	m := &neighbours{K: k, Classes: len(train.Classes), Scaler: scaler, X: scaler.Apply(train.X), Y: slices.Clone(train.Y)}
+	m := &neighbours{K: k, Classes: len(train.Classes), Scaler: scaler}
+	m.X, m.Y = scaler.Apply(train.X), slices.Clone(train.Y)
 	m.index()
 	return m
 }
 
 func (m *neighbours) index() {
-	m.order = make([]int, len(m.X))
-	for i := range m.order {
-		m.order[i] = i
-	}
+	m.order = lists.Count(len(m.X))
 	// In many dimensions no cut does as well as the order of time, in which
 	// consecutive windows are alike.
 	if len(m.X[0]) <= 10 {
@@ -155,7 +159,7 @@ func (m *neighbours) vote(ctx context.Context, grid []KNN, x [][]float64) ([]Pre
 			}
 		}
 	}
-	return fromGridScores(scores), nil
+	return lists.Map(scores, FromScores), nil
 }
 
 // searchBatch is the number of rows that share each reading of a panel from memory.

@@ -19,20 +19,25 @@ import (
 // pushes it away. A row gets the class of its nearest prototype.
 type LVQ struct {
 	Prototypes int     `json:"prototypes"` // for each class
-	Epochs     int     `json:"epochs"`
-	Rate       float64 `json:"rate"` // the first step, as a share of the distance; it falls linearly to 0
+	Epochs     *int    `json:"epochs"`     // 0 leaves the prototypes at the centres
+	Rate       float64 `json:"rate"`       // the first step, as a share of the distance; it falls linearly to 0
 }
+
+// Defaults returns the settings that zero fields stand for.
+func (LVQ) Defaults() any { return LVQ{Prototypes: 10, Epochs: new(20), Rate: 0.03} }
 
 // Validate checks the settings.
 func (l LVQ) Validate() error {
-	if l.Prototypes < 1 || l.Prototypes > 2000 || l.Epochs < 0 || l.Epochs > 10000 || !(l.Rate > 0 && l.Rate <= 0.5) {
-		return errors.New("prototypes must be 1 to 2000, epochs 0 to 10000 and rate above 0 and at most 0.5")
+	l = param.Filled(l)
+	if !(l.Rate > 0 && l.Rate <= 0.5) {
+		return fmt.Errorf("rate is %v; it must be above 0 and at most 0.5", l.Rate)
 	}
-	return nil
+	return errors.Join(param.Within("prototypes", l.Prototypes, 1, 2000), param.Within("epochs", *l.Epochs, 0, 10000))
 }
 
 // Fit trains the prototypes.
 func (l LVQ) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
+	l = param.Filled(l)
 	if err := errors.Join(l.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
@@ -52,12 +57,12 @@ func (l LVQ) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 		book.Labels = append(book.Labels, slices.Repeat([]int{class}, len(centres))...)
 	}
 	finder := kmeans.NewFinder(book.Vectors)
-	for epoch := range l.Epochs {
+	for epoch := range *l.Epochs {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for done, i := range rng.Perm(len(x)) {
-			step := l.Rate * (1 - float64(epoch*len(x)+done)/float64(l.Epochs*len(x)))
+			step := l.Rate * (1 - float64(epoch*len(x)+done)/float64(*l.Epochs*len(x)))
 			winner, _ := finder.Nearest(x[i])
 			if book.Labels[winner] != train.Y[i] {
 				step = -step

@@ -60,7 +60,10 @@ func (m *Map) Predict(x [][]float64) (Prediction, error) {
 			p.Class[i] = 1 - normal
 		}
 	}
-	p.Measures = map[string]float64{"quantisation_error": distance / float64(len(x)), "topographic_error": apart / float64(len(x))}
+	p.Measures = map[string]float64{
+		"quantisation_error": distance / float64(len(x)),
+		"topographic_error":  apart / float64(len(x)),
+	}
 	return p, nil
 }
 
@@ -72,7 +75,7 @@ func (m *Map) UMatrix() []float64 {
 		var touching float64
 		for b, other := range m.Vectors {
 			if m.gap(a, b) == 1 {
-				heights[a] += math.Sqrt(SquaredDistance(vector, other))
+				heights[a] += math.Sqrt(squaredDistance(vector, other))
 				touching++
 			}
 		}

@@ -1,4 +1,7 @@
 // Package model holds the classifiers, and the interfaces that a new one meets.
+//
+// The zero value of a learner has the defaults of its kind in a manifest, and so
+// has each field that is left zero. Where zero is itself a choice, the field is a pointer.
 package model
 
 import (
@@ -63,12 +66,12 @@ type Loader interface {
 // Kinds returns this package's models by the names that manifests use.
 func Kinds() map[string]param.Kind[Learner] {
 	return map[string]param.Kind[Learner]{
-		"knn":      param.KindOf[Learner](KNN{K: 5}),
-		"svm":      param.KindOf[Learner](SVM{C: 1}),
-		"forest":   param.KindOf[Learner](Forest{Trees: 100}),
-		"rbf":      param.KindOf[Learner](RBF{Centres: 30, Width: 1, Ridge: 1e-6}),
-		"lvq":      param.KindOf[Learner](LVQ{Prototypes: 10, Epochs: 20, Rate: 0.03}),
-		"som":      param.KindOf[Learner](SOM{Epochs: 20, Radius: 1, Quantile: 0.95}),
-		"envelope": param.KindOf[Learner](Envelope{Ridge: 1}),
+		"knn":      param.KindOf[Learner](KNN{}),
+		"svm":      param.KindOf[Learner](SVM{}),
+		"forest":   param.KindOf[Learner](Forest{}),
+		"rbf":      param.KindOf[Learner](RBF{}),
+		"lvq":      param.KindOf[Learner](LVQ{}),
+		"som":      param.KindOf[Learner](SOM{}),
+		"envelope": param.KindOf[Learner](Envelope{}),
 	}
 }

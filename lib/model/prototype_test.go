@@ -13,10 +13,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-var prototypeKinds = []struct {
-	kind     string
-	settings param.Values
-}{{"rbf", nil}, {"lvq", nil}, {"som", nil}, {"rbf", param.Values{"experts": true}}, {"lvq", param.Values{"experts": true}}, {"lvq", param.Values{"experts": false}}}
+var prototypeLearners = []Learner{RBF{}, LVQ{}, SOM{}, Experts{RBF{}}, Experts{LVQ{}}}
 
 // hexagon has six clusters in a ring, with opposite ones in the same class, so
 // that no line parts two classes. The second column has a scale of its own.
@@ -48,25 +45,21 @@ func TestPrototypeModelsLearnAndAreStored(t *testing.T) {
 	train, test := hexagon(1, 300), hexagon(2, 120)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, k := range prototypeKinds {
-		l, err := Make(Kinds(), k.kind, k.settings)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, l := range prototypeLearners {
 		c, p := fitAndPredict(t, l, train, test.X)
 		if !slices.Equal(p.Class, test.Y) {
-			t.Errorf("%v: predicted %v", k, p.Class)
+			t.Errorf("%v: predicted %v", l, p.Class)
 		}
 		if _, again := fitAndPredict(t, l, train, test.X); !reflect.DeepEqual(p, again) || !reflect.DeepEqual(train, hexagon(1, 300)) {
-			t.Errorf("%v: a second fit differs, or the data changed", k)
+			t.Errorf("%v: a second fit differs, or the data changed", l)
 		}
 		stored, _ := json.Marshal(c)
 		loaded, err := l.(Loader).Load(stored, 3, 3)
 		if err != nil {
-			t.Fatalf("%v: %v", k, err)
+			t.Fatalf("%v: %v", l, err)
 		}
 		if again, _ := loaded.Predict(test.X); !reflect.DeepEqual(p, again) {
-			t.Errorf("%v: the loaded model differs", k)
+			t.Errorf("%v: the loaded model differs", l)
 		}
 		_, wide := l.(Loader).Load(stored, 4, 3)
 		_, classes := l.(Loader).Load(stored, 3, 2)
@@ -74,18 +67,17 @@ func TestPrototypeModelsLearnAndAreStored(t *testing.T) {
 		_, short := c.Predict([][]float64{{1}})
 		_, stopped := l.Fit(cancelled, train, 1)
 		if slices.Contains([]error{wide, classes, empty, short}, nil) || !errors.Is(stopped, context.Canceled) {
-			t.Errorf("%v: want five errors, got %v; %v; %v; %v; %v", k, wide, classes, empty, short, stopped)
+			t.Errorf("%v: want five errors, got %v; %v; %v; %v; %v", l, wide, classes, empty, short, stopped)
 		}
 	}
 }
 
 func TestPrototypeModelsOnTinyData(t *testing.T) {
-	for _, k := range prototypeKinds {
-		l, _ := Make(Kinds(), k.kind, k.settings)
+	for _, l := range prototypeLearners {
 		for _, x := range [][][]float64{{{0}, {1}}, {{5}, {5}}} {
 			c, p := fitAndPredict(t, l, Data{X: x, Y: []int{0, 2}, Classes: []string{"a", "absent", "c"}}, x)
 			if _, err := json.Marshal([]any{c, p}); err != nil || slices.Contains(p.Class, 1) || x[0][0] != x[1][0] && !slices.Equal(p.Class, []int{0, 2}) {
-				t.Errorf("%v on %v: got %+v, %v", k, x, p, err)
+				t.Errorf("%v on %v: got %+v, %v", l, x, p, err)
 			}
 		}
 	}
@@ -110,7 +102,7 @@ func TestLVQSettlesWherePullsAndPushesCancel(t *testing.T) {
 		d.X, d.Y = append(d.X, []float64{(float64(i) + 0.5) / 20}), append(d.Y, i/160)
 	}
 	for epochs, want := range map[int][]float64{0: {4, 9}, 100: {3.5, 10.5}} {
-		c, _ := fitAndPredict(t, LVQ{Prototypes: 1, Epochs: epochs, Rate: 0.03}, d, nil)
+		c, _ := fitAndPredict(t, LVQ{Prototypes: 1, Epochs: &epochs, Rate: 0.03}, d, nil)
 		book := c.(*Codebook)
 		for i, v := range book.Vectors {
 			if got := v[0]*book.Scaler.Scale[0] + book.Scaler.Mean[0]; math.Abs(got-want[i]) > 0.15 {

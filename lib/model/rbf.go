@@ -27,12 +27,17 @@ type RBF struct {
 	Ridge float64 `json:"ridge"` // the penalty on squared weights, against the mean squared error
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (RBF) Defaults() any { return RBF{Centres: 30, Width: 1, Ridge: 1e-6} }
+
 // Validate checks the settings.
 func (r RBF) Validate() error {
-	if r.Centres < 1 || r.Centres > 2000 || !(r.Width >= 0.01 && r.Width <= 100) || !(r.Ridge >= 1e-10 && r.Ridge <= 1e3) {
-		return errors.New("centres must be 1 to 2000, width 0.01 to 100 and ridge 1e-10 to 1000")
-	}
-	return nil
+	r = param.Filled(r)
+	return errors.Join(
+		param.Within("centres", r.Centres, 1, 2000),
+		param.Within("width", r.Width, 0.01, 100),
+		param.Within("ridge", r.Ridge, 1e-10, 1e3),
+	)
 }
 
 type rbfNetwork struct {
@@ -44,13 +49,15 @@ type rbfNetwork struct {
 
 // Fit places the centres and solves for the output weights.
 func (r RBF) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
+	r = param.Filled(r)
 	if err := errors.Join(r.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
 	net := &rbfNetwork{Scaler: FitScaler(train.X)}
 	x := net.Scaler.Apply(train.X)
 	var err error
-	if net.Centres, err = kmeans.Centres(ctx, x, r.Centres, param.Rand(seed, "centres")); err != nil {
+	net.Centres, err = kmeans.Centres(ctx, x, r.Centres, param.Rand(seed, "centres"))
+	if err != nil {
 		return nil, err
 	}
 	for _, centre := range net.Centres {
@@ -87,7 +94,7 @@ func (r RBF) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 func spacing(centres [][]float64, from []float64) float64 {
 	var gaps []float64
 	for _, other := range centres {
-		if gap := SquaredDistance(from, other); gap > 0 {
+		if gap := squaredDistance(from, other); gap > 0 {
 			gaps = append(gaps, gap)
 		}
 	}
@@ -101,7 +108,7 @@ func spacing(centres [][]float64, from []float64) float64 {
 // activate sets hidden to each unit's response to a standardised row, and then 1.
 func (n *rbfNetwork) activate(hidden, row []float64) {
 	for j, centre := range n.Centres {
-		hidden[j] = math.Exp(-SquaredDistance(row, centre) / (2 * n.Variances[j]))
+		hidden[j] = math.Exp(-squaredDistance(row, centre) / (2 * n.Variances[j]))
 	}
 	hidden[len(n.Centres)] = 1
 }
@@ -126,8 +133,10 @@ func (RBF) Load(stored []byte, features, classes int) (Classifier, error) {
 	if err := json.Unmarshal(stored, n); err != nil {
 		return nil, err
 	}
-	if len(n.Centres) == 0 || len(n.Variances) != len(n.Centres) || slices.Min(n.Variances) <= 0 || len(n.Weights) != classes {
+	if len(n.Centres) == 0 || len(n.Variances) != len(n.Centres) || slices.Min(n.Variances) <= 0 ||
+		len(n.Weights) != classes {
 		return nil, fmt.Errorf("the stored network is damaged, or is not for %d classes", classes)
 	}
-	return n, errors.Join(n.Scaler.Check(features), CheckRows(n.Centres, features), CheckRows(n.Weights, len(n.Centres)+1))
+	return n, errors.Join(n.Scaler.Check(features), CheckRows(n.Centres, features),
+		CheckRows(n.Weights, len(n.Centres)+1))
 }

@@ -36,12 +36,13 @@ func (d Data) Check() error {
 
 // Check refuses a prediction of the wrong shape, as a user's own model may give.
 func (p Prediction) Check(rows, classes int) error {
+	unsound := func(row []float64) bool { return len(row) != classes || slices.ContainsFunc(row, math.IsNaN) }
 	switch {
 	case len(p.Class) != rows || p.Scores != nil && len(p.Scores) != rows:
 		return fmt.Errorf("the model gave %d classes and %d rows of scores for %d rows", len(p.Class), len(p.Scores), rows)
-	case slices.ContainsFunc(p.Class, func(c int) bool { return c < 0 || c >= classes }):
+	case checkLabels(p.Class, classes) != nil:
 		return fmt.Errorf("the model predicted a class outside 0 to %d", classes-1)
-	case slices.ContainsFunc(p.Scores, func(row []float64) bool { return len(row) != classes || slices.ContainsFunc(row, math.IsNaN) }):
+	case slices.ContainsFunc(p.Scores, unsound):
 		return fmt.Errorf("the model must give each row %d scores, none of them NaN", classes)
 	}
 	return nil
@@ -56,8 +57,8 @@ func checkLabels(y []int, classes int) error {
 	return nil
 }
 
-// SquaredDistance returns the squared Euclidean distance between two rows of one length.
-func SquaredDistance(a, b []float64) float64 {
+// squaredDistance returns the squared Euclidean distance between two rows of one length.
+func squaredDistance(a, b []float64) float64 {
 	b = b[:len(a)]
 	var sum float64
 	for j, v := range a {

@@ -29,7 +29,8 @@ func FitScaler(x [][]float64) Scaler {
 	}
 	const epsilon = 0x1p-52
 	for j := range scale {
-		if scale[j] = math.Sqrt(scale[j] / n); scale[j] <= n*epsilon*math.Abs(mean[j]) {
+		scale[j] = math.Sqrt(scale[j] / n)
+		if scale[j] <= n*epsilon*math.Abs(mean[j]) {
 			scale[j] = 1
 		}
 	}

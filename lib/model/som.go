@@ -38,20 +38,25 @@ type SOM struct {
 	Quantile float64 `json:"quantile"`
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (SOM) Defaults() any { return SOM{Epochs: 20, Radius: 1, Quantile: 0.95} }
+
 // Validate checks the settings.
 func (s SOM) Validate() error {
+	s = param.Filled(s)
 	sized := min(s.Rows, s.Columns) >= 2 && max(s.Rows, s.Columns) <= 64
 	if !sized && (s.Rows != 0 || s.Columns != 0) {
 		return errors.New("rows and columns must both be 2 to 64, or both 0 to suit the data")
 	}
-	if s.Epochs < 1 || s.Epochs > 10000 || !(s.Radius >= 0.01 && s.Radius <= 64) || !(s.Quantile > 0 && s.Quantile <= 1) {
-		return errors.New("epochs must be 1 to 10000, radius 0.01 to 64 and quantile above 0 and at most 1")
+	if !(s.Quantile > 0 && s.Quantile <= 1) {
+		return fmt.Errorf("quantile is %v; it must be above 0 and at most 1", s.Quantile)
 	}
-	return nil
+	return errors.Join(param.Within("epochs", s.Epochs, 1, 10000), param.Within("radius", s.Radius, 0.01, 64))
 }
 
 // Fit returns a trained [*Map].
 func (s SOM) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
+	s = param.Filled(s)
 	if err := errors.Join(s.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
@@ -93,12 +98,7 @@ func (s SOM) limit(ctx context.Context, normal Data, seed uint64) (float64, erro
 	dealt := lists.Deal(normal.Y, groups, folds, param.Rand(seed, "limit"))
 	var distances []float64
 	for fold := range slices.Max(dealt) + 1 {
-		var others []int
-		for i, f := range dealt {
-			if f != fold {
-				others = append(others, i)
-			}
-		}
+		others := lists.Filter(lists.Count(len(dealt)), func(i int) bool { return dealt[i] != fold })
 		m, err := s.organise(ctx, normal.Subset(others), seed)
 		if err != nil {
 			return 0, err
@@ -171,7 +171,8 @@ func principalAxes(x [][]float64, seed uint64) [2][]float64 {
 			if first := axes[0]; a == 1 && floats.Dot(first, first) > 0 {
 				floats.AddScaled(next, -floats.Dot(next, first)/floats.Dot(first, first), first)
 			}
-			if variance = math.Sqrt(floats.Dot(next, next)); variance < 1e-12 {
+			variance = math.Sqrt(floats.Dot(next, next))
+			if variance < 1e-12 {
 				break
 			}
 			floats.ScaleTo(axis, 1/variance, next)

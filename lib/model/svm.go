@@ -11,6 +11,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // SVM is a support vector machine on standardised features, with the kernel
@@ -22,15 +23,16 @@ type SVM struct {
 	Gamma float64 `json:"gamma"` // 0 stands for 1 / the number of features that vary
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (SVM) Defaults() any { return SVM{C: 1} }
+
 // Validate bounds C and Gamma.
 func (s SVM) Validate() error {
-	if !(s.C >= 1e-12 && s.C <= 1e12) {
-		return fmt.Errorf("c is %v; want 1e-12 to 1e12", s.C)
-	}
+	s = param.Filled(s)
 	if s.Gamma != 0 && !(s.Gamma >= 1e-12 && s.Gamma <= 1e12) {
 		return fmt.Errorf("gamma is %v; want 1e-12 to 1e12, or 0 for 1/features", s.Gamma)
 	}
-	return nil
+	return param.Within("c", s.C, 1e-12, 1e12)
 }
 
 // Fit trains the machines.
@@ -38,7 +40,7 @@ func (s SVM) Fit(ctx context.Context, train Data, _ uint64) (Classifier, error) 
 	if err := errors.Join(s.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
-	return fitMachines(ctx, []SVM{s}, train, kernelCacheCells)
+	return fitMachines(ctx, []SVM{param.Filled(s)}, train, kernelCacheCells)
 }
 
 // PredictGrid shares distances between all points, and kernel values between
@@ -99,13 +101,15 @@ type pairMachine struct {
 }
 
 func fitMachines(ctx context.Context, grid []SVM, train Data, cacheCells int) (*machines, error) {
-	m := &machines{Scaler: FitScaler(train.X), Seen: make([]bool, len(train.Classes)), Points: make([]machine, len(grid))}
+	m := &machines{Scaler: FitScaler(train.X), Points: make([]machine, len(grid))}
+	m.Seen = make([]bool, len(train.Classes))
 	for _, class := range train.Y {
 		m.Seen[class] = true
 	}
-	x, order := m.Scaler.Apply(train.X), make([]int, len(grid))
+	x, order := m.Scaler.Apply(train.X), lists.Count(len(grid))
 	for g, point := range grid {
-		if order[g], m.Points[g].Gamma = g, point.Gamma; point.Gamma == 0 {
+		m.Points[g].Gamma = point.Gamma
+		if point.Gamma == 0 {
 			m.Points[g].Gamma = 1 / float64(max(1, varyingColumns(x)))
 		}
 	}
@@ -193,9 +197,9 @@ func (m *machines) Predict(x [][]float64) (Prediction, error) {
 
 // vote returns the prediction of each point. It works on a panel of rows at a time.
 func (m *machines) vote(ctx context.Context, x [][]float64) ([]Prediction, error) {
-	predictions, order := make([]Prediction, len(m.Points)), make([]int, len(m.Points))
+	predictions, order := make([]Prediction, len(m.Points)), lists.Count(len(m.Points))
 	for g := range predictions {
-		predictions[g], order[g] = Prediction{Class: make([]int, len(x)), Scores: lists.Matrix(len(x), len(m.Seen))}, g
+		predictions[g] = Prediction{Class: make([]int, len(x)), Scores: lists.Matrix(len(x), len(m.Seen))}
 	}
 	slices.SortFunc(order, func(g, h int) int { return cmp.Compare(m.Points[g].Gamma, m.Points[h].Gamma) })
 	panel, blocks := make(vec.Panel, len(m.Scaler.Mean)), make([]vec.Block, len(m.Support))

@@ -138,7 +138,8 @@ var rowPages = sync.Pool{New: func() any { return new(rowPage) }}
 // was last written to it.
 func (c *rowCache) get(key, n int) (row []float32, known bool) {
 	place := &c.places[key]
-	if known = place.page != nil; !known {
+	known = place.page != nil
+	if !known {
 		if c.open == nil || len(c.open.cells)+n > c.pageCells {
 			c.turn()
 		}

@@ -57,7 +57,8 @@ func (s *smo) solve(ctx context.Context, k *kernel, classes [2]int, c float64) e
 		rise = vec.Best{Value: barred}
 		for side, class := range classes {
 			from, to := s.edges[side], s.edges[side+1]
-			vec.Descend(&rise, from, s.gradient[from:to], s.carry[from:to], s.noRise[from:to], rowsI[side], k.row(s.rows[j], class), float32(step))
+			vec.Descend(&rise, from, s.gradient[from:to], s.carry[from:to], s.noRise[from:to],
+				rowsI[side], k.row(s.rows[j], class), float32(step))
 		}
 	}
 	return fmt.Errorf("the SVM does not converge with c = %v and gamma = %v; lower c", c, k.gamma)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -34,16 +36,11 @@ func (r recalled) Predict(x [][]float64) (model.Prediction, error) {
 	for _, row := range x {
 		var nearness []float64
 		for _, known := range r.X {
-			nearness = append(nearness, -model.SquaredDistance(row, known))
+			nearness = append(nearness, -floats.Distance(row, known, 2))
 		}
 		p.Class = append(p.Class, r.Y[lists.Argmax(nearness)])
 	}
 	return p, nil
-}
-
-var recallerKinds = map[string]param.Kind[model.Learner]{
-	"recaller":   param.KindOf[model.Learner](recaller{}),
-	"unstorable": func(param.Values) (model.Learner, error) { return struct{ model.Learner }{recaller{}}, nil },
 }
 
 // telltales has a glaring fault that shows in columns 0 to 2, and a faint one in column 4.
@@ -60,23 +57,19 @@ func telltales() model.Data {
 	return d
 }
 
-func fitWrapped(t *testing.T, settings param.Values, d model.Data) (model.Learner, model.Classifier) {
+func fit(t *testing.T, learner model.Learner, d model.Data) model.Classifier {
 	t.Helper()
-	learner, err := model.Make(recallerKinds, "recaller", settings)
-	if err != nil {
-		t.Fatal(err)
-	}
 	classifier, err := learner.Fit(t.Context(), d, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return learner, classifier
+	return classifier
 }
 
 func TestKeepGivesEveryClassATurn(t *testing.T) {
 	d := telltales()
 	for _, baseline := range []string{"normal", ""} {
-		_, c := fitWrapped(t, param.Values{"keep": 2, "baseline": baseline}, d)
+		c := fit(t, model.Keep{Learner: recaller{}, N: 2, Baseline: baseline}, d)
 		kept := c.(model.Kept)
 		if len(kept.Columns) != 2 || kept.Columns[0] > 2 || baseline != "" && kept.Columns[1] != 4 {
 			t.Errorf("against %q it kept the columns %v", baseline, kept.Columns)
@@ -85,7 +78,7 @@ func TestKeepGivesEveryClassATurn(t *testing.T) {
 			t.Errorf("the learner was told of the columns %v", got)
 		}
 	}
-	if _, c := fitWrapped(t, param.Values{"keep": 99}, d); len(c.(model.Kept).Columns) != 6 {
+	if c := fit(t, model.Keep{Learner: recaller{}, N: 99}, d); len(c.(model.Kept).Columns) != 6 {
 		t.Error("asked for more columns than there are, it must keep all")
 	}
 	if !reflect.DeepEqual(d, telltales()) {
@@ -98,7 +91,7 @@ func TestKeepGivesEveryClassATurn(t *testing.T) {
 
 func TestCommitteeLeavesEachRowOutOnce(t *testing.T) {
 	d := telltales()
-	_, c := fitWrapped(t, param.Values{"members": 5}, d)
+	c := fit(t, model.Committee{Learner: recaller{}}, d)
 	seen := make([]int, len(d.Y))
 	for _, member := range c.(model.Voters).Members {
 		var counts [3]int
@@ -113,7 +106,7 @@ func TestCommitteeLeavesEachRowOutOnce(t *testing.T) {
 	if slices.Min(seen) != 4 || slices.Max(seen) != 4 {
 		t.Errorf("rows were seen so many times: %v", seen)
 	}
-	_, c = fitWrapped(t, param.Values{"members": 5}, d.Subset([]int{0, 1, 2, 5}))
+	c = fit(t, model.Committee{Learner: recaller{}}, d.Subset([]int{0, 1, 2, 5}))
 	for _, member := range c.(model.Voters).Members {
 		if y := member.(recalled).Y; !slices.Contains(y, 0) || !slices.Contains(y, 1) || !slices.Contains(y, 2) {
 			t.Errorf("a member of a tiny committee knows only %v", y)
@@ -144,12 +137,12 @@ func TestMeanAndMajorityMayDiffer(t *testing.T) {
 
 func TestWrappersAreStoredExactly(t *testing.T) {
 	d := telltales()
-	learner, c := fitWrapped(t, param.Values{"keep": 3, "members": 3, "vote": "majority"}, d)
+	loader := model.Keep{Learner: model.Committee{Learner: recaller{}, Vote: "majority"}, N: 3}
+	c := fit(t, loader, d)
 	stored, err := json.Marshal(c)
 	if err != nil {
 		t.Fatal(err)
 	}
-	loader := learner.(model.Loader)
 	if back, err := loader.Load(stored, 6, 3); err != nil || !reflect.DeepEqual(back, c) {
 		t.Errorf("the classifier came back changed: %v", err)
 	}
@@ -168,17 +161,11 @@ func TestWrappersAreStoredExactly(t *testing.T) {
 	}
 }
 
-func TestMakeWrapsOnlyWhenAsked(t *testing.T) {
-	if learner, err := model.Make(recallerKinds, "recaller", nil); err != nil || learner != (recaller{}) {
-		t.Errorf("got %v, %v, want the kind's own learner", learner, err)
-	}
-	learner, err := model.Make(recallerKinds, "unstorable", param.Values{"keep": 1, "members": 2})
-	if _, storable := learner.(model.Loader); err != nil || storable {
-		t.Errorf("around a learner that cannot be stored: storable is %v, with the error %v", storable, err)
-	}
-	for _, bad := range []param.Values{{"keep": 0}, {"keep": 1.5}, {"baseline": "normal"}, {"members": 1}, {"vote": "loudest"}, {"kept": 3}} {
-		if _, err := model.Make(recallerKinds, "recaller", bad); err == nil {
-			t.Errorf("%v was accepted", bad)
+func TestWrappersNeedALearner(t *testing.T) {
+	for _, wrapper := range []model.Learner{model.Experts{}, model.Committee{}, model.Keep{N: 1}} {
+		_, err := wrapper.Fit(t.Context(), telltales(), 1)
+		if err == nil || !strings.Contains(err.Error(), "no Learner") {
+			t.Errorf("%T gave %v", wrapper, err)
 		}
 	}
 }

@@ -42,11 +42,12 @@ type Kind[T any] func(Values) (T, error)
 
 // KindOf returns the Kind that lays settings over a copy of defaults. Where
 // defaults is a struct, each field with a json tag is a setting, and any other
-// key is an error. If the part has a method Validate() error, that is called.
+// key is an error. So is a zero that [Filled] would replace. If the part has a
+// method Validate() error, that is called.
 func KindOf[T any](defaults T) Kind[T] {
+	defaults = Filled(defaults)
 	return func(v Values) (T, error) {
-		part := reflect.New(reflect.TypeOf(defaults)).Elem()
-		part.Set(reflect.ValueOf(defaults))
+		part := settable(defaults)
 		if err := decode(v, part); err != nil {
 			return defaults, err
 		}
@@ -65,6 +66,14 @@ func Validate(part any) error {
 	return nil
 }
 
+// Within returns an error that names the setting, unless its value is from low to high.
+func Within[T int | float64](name string, value, low, high T) error {
+	if value >= low && value <= high {
+		return nil
+	}
+	return fmt.Errorf("%s is %v; it must be from %v to %v", name, value, low, high)
+}
+
 // Make looks up the kind called name and makes its part. What says in an error
 // which sort of part was wanted, as in "model kind".
 func Make[T any](what string, kinds map[string]Kind[T], name string, v Values) (T, error) {
@@ -80,20 +89,35 @@ func Make[T any](what string, kinds map[string]Kind[T], name string, v Values) (
 	return part, err
 }
 
-func decode(v Values, part reflect.Value) error {
-	fields := map[string]reflect.Value{}
-	if part.Kind() == reflect.Struct {
-		for _, f := range reflect.VisibleFields(part.Type()) {
-			if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
-				fields[name] = part.FieldByIndex(f.Index)
-			}
+// HasSetting reports whether a part has a field whose json tag is name.
+func HasSetting(part any, name string) bool {
+	v := reflect.Indirect(reflect.ValueOf(part))
+	return v.IsValid() && settings(v.Type())[name] != nil
+}
+
+// settings returns the index of each field of t that has a json tag, by that tag.
+func settings(t reflect.Type) map[string][]int {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	fields := map[string][]int{}
+	for _, f := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		if name != "" && name != "-" {
+			fields[name] = f.Index
 		}
 	}
+	return fields
+}
+
+func decode(v Values, part reflect.Value) error {
+	fields := settings(part.Type())
 	for _, key := range slices.Sorted(maps.Keys(v)) {
-		field, ok := fields[key]
+		index, ok := fields[key]
 		if !ok {
 			return fmt.Errorf("unknown setting %q; the settings are: %s", key, keys(fields))
 		}
+		field := part.FieldByIndex(index)
 		text, err := json.Marshal(v[key])
 		if err == nil {
 			field.SetZero() // or a list would be decoded into the defaults' own storage
@@ -102,10 +126,19 @@ func decode(v Values, part reflect.Value) error {
 			err = decoder.Decode(field.Addr().Interface())
 		}
 		if err != nil {
-			if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+			name, unknown := strings.CutPrefix(err.Error(), "json: unknown field ")
+			if unknown {
 				return fmt.Errorf("setting %s: unknown key %s", key, name)
 			}
-			return fmt.Errorf("setting %s = %v: want a finite value of type %s", key, v[key], field.Type())
+			want := strings.TrimPrefix(field.Type().String(), "*")
+			return fmt.Errorf("setting %s = %v: want a finite value of type %s", key, v[key], want)
+		}
+		if !field.IsZero() {
+			continue
+		}
+		usual := reflect.ValueOf(Filled(part.Interface())).FieldByIndex(index)
+		if !usual.IsZero() {
+			return fmt.Errorf("%s cannot be %s; leave it out to get the default, %v", key, text, reflect.Indirect(usual))
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -24,51 +25,56 @@ type Bearings struct {
 	Rate     float64  `json:"rate"`     // Hz
 	RPM      float64  `json:"rpm"`      // at no load
 	Type     string   `json:"type"`     // a designation that bearing.Lookup knows
-	Spread   float64  `json:"spread"`   // how much the units differ; at 0 they are alike
-	Strength float64  `json:"strength"` // scales the knocks of every fault
-	Clutter  float64  `json:"clutter"`  // scales what knocks and hums in a sound machine too
+	Spread   *float64 `json:"spread"`   // how much the units differ; at 0 they are alike
+	Strength *float64 `json:"strength"` // scales the knocks of every fault
+	Clutter  *float64 `json:"clutter"`  // scales what knocks and hums in a sound machine too
 	// RandomLabels makes every bearing healthy, and deals the labels at random.
 	RandomLabels bool `json:"random_labels"`
 }
 
-// DefaultBearings returns the fleet that manifests get as sim-bearings.
-func DefaultBearings() Bearings {
+// Defaults returns the settings that zero fields stand for.
+func (Bearings) Defaults() any {
 	return Bearings{
 		Bearings: 8, Faults: []string{"ball", "healthy", "inner", "outer"}, Sizes: 3, Loads: 4,
-		Seconds: 1, Rate: 12000, RPM: 1800, Type: "6205", Spread: 1, Strength: 1, Clutter: 1,
+		Seconds: 1, Rate: 12000, RPM: 1800, Type: "6205", Spread: new(1.0), Strength: new(1.0), Clutter: new(1.0),
 	}
 }
 
 // Validate bounds the settings.
 func (b Bearings) Validate() error {
+	b = param.Filled(b)
 	known := []string{"ball", "cage", "healthy", "inner", "outer"}
-	for i, fault := range b.Faults {
-		if !slices.Contains(known, fault) || slices.Index(b.Faults, fault) < i {
-			return fmt.Errorf("fault %q is unknown or repeated; choose from %v", fault, known)
+	for _, fault := range b.Faults {
+		if !slices.Contains(known, fault) {
+			return lists.Unknown("fault", fault, known)
 		}
 	}
 	_, err := bearing.Lookup(b.Type)
-	errs := []error{err}
-	for _, s := range []struct {
-		name             string
-		value, low, high float64
-	}{
-		{"the number of faults", float64(len(b.Faults)), 1, 5},
-		{"bearings", float64(b.Bearings), 1, 1000}, {"sizes", float64(b.Sizes), 1, 10}, {"loads", float64(b.Loads), 1, 10},
-		{"seconds", b.Seconds, 0.01, 120}, {"rate", b.Rate, 2000, 200000}, {"rpm", b.RPM, 30, 12000},
-		{"spread", b.Spread, 0, 4}, {"strength", b.Strength, 0, 100}, {"clutter", b.Clutter, 0, 100},
-		{"the fleet's number of samples", float64(b.Bearings*len(b.Faults)*b.Sizes*b.Loads) * b.Seconds * b.Rate, 0, 1e9},
-	} {
-		if !(s.value >= s.low && s.value <= s.high) {
-			errs = append(errs, fmt.Errorf("%s is %g; want %g to %g", s.name, s.value, s.low, s.high))
-		}
-	}
-	return errors.Join(errs...)
+	samples := float64(b.Bearings*len(b.Faults)*b.Sizes*b.Loads) * b.Seconds * b.Rate
+	return errors.Join(
+		err,
+		lists.Unique("fault", b.Faults),
+		param.Within("the number of faults", len(b.Faults), 1, len(known)),
+		param.Within("bearings", b.Bearings, 1, 1000),
+		param.Within("sizes", b.Sizes, 1, 10),
+		param.Within("loads", b.Loads, 1, 10),
+		param.Within("seconds", b.Seconds, 0.01, 120),
+		param.Within("rate", b.Rate, 2000, 200000),
+		param.Within("rpm", b.RPM, 30, 12000),
+		param.Within("spread", *b.Spread, 0, 4),
+		param.Within("strength", *b.Strength, 0, 100),
+		param.Within("clutter", *b.Clutter, 0, 100),
+		param.Within("the fleet's number of samples", samples, 0, 1e9),
+	)
 }
 
 // Catalog lists the fleet's recordings, whose one channel is "vibration".
 func (b Bearings) Catalog(seed uint64) *dataset.Catalog {
-	c := &dataset.Catalog{Name: "sim-bearings", Simulated: true, Columns: []string{"bearing", "fault", "size", "load", "rate", "rpm", "type", "recording"}}
+	b = param.Filled(b)
+	c := &dataset.Catalog{
+		Name: "sim-bearings", Simulated: true,
+		Columns: []string{"bearing", "fault", "size", "load", "rate", "rpm", "type", "recording"},
+	}
 	faults := slices.Repeat(b.Faults, b.Bearings)
 	if b.RandomLabels {
 		param.Rand(seed, "labels").Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
@@ -88,7 +94,7 @@ func (b Bearings) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	record := func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		t, ok := takes[r.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-bearings has no recording %q", r.ID)
@@ -97,15 +103,11 @@ func (b Bearings) Catalog(seed uint64) *dataset.Catalog {
 		if err != nil {
 			return nil, err
 		}
-		var signals []dataset.Signal
-		for _, name := range channels {
-			if name != "vibration" {
-				return nil, fmt.Errorf("sim-bearings has no channel %q; its one channel is vibration", name)
-			}
-			signals = append(signals, dataset.Signal{Name: name, Rate: b.Rate, Samples: b.record(seed, t, orders)})
-		}
-		return signals, nil
-	})
+		return lists.Map(channels, func(name string) dataset.Signal {
+			return dataset.Signal{Name: name, Rate: b.Rate, Samples: b.record(seed, t, orders)}
+		}), nil
+	}
+	c.Source = Source{Channels: []string{"vibration"}, Record: record}
 	return c
 }
 
@@ -118,18 +120,19 @@ type take struct {
 
 func (b Bearings) record(seed uint64, t take, orders bearing.Orders) []float64 {
 	unit, rng := param.Rand(seed, "unit", t.unit), param.Rand(seed, "take", t.unit, t.size, t.load)
-	h := NewHousing(unit, b.Spread)
+	spread, strength, clutter := *b.Spread, *b.Strength, *b.Clutter
+	h := NewHousing(unit, spread)
 	effort := 1 + 0.05*float64(t.load)
 	v := NewVibration(rng, b.Rate, t.rpm*Vary(rng, 0.001), b.Seconds, effort)
 	// Sound machines have unbalance, a tone from a gear or fan, mains hum and a rub once a turn.
-	for _, order := range []float64{1, 2, 3, math.Round(37 * Vary(unit, 0.3*b.Spread))} {
-		v.Tone(order, b.Clutter*2/min(order, 3)*Vary(unit, 0.6*b.Spread))
+	for _, order := range []float64{1, 2, 3, math.Round(37 * Vary(unit, 0.3*spread))} {
+		v.Tone(order, clutter*2/min(order, 3)*Vary(unit, 0.6*spread))
 	}
-	v.Tone(100/v.Shaft, b.Clutter*0.5*Vary(unit, 0.6*b.Spread))
-	rub := b.Clutter * 3 * Vary(unit, 0.6*b.Spread)
+	v.Tone(100/v.Shaft, clutter*0.5*Vary(unit, 0.6*spread))
+	rub := clutter * 3 * Vary(unit, 0.6*spread)
 	v.Knocks(1, 0, func(float64) float64 { return rub })
 	if !b.RandomLabels {
-		v.Defect(t.fault, orders, b.Strength*8*math.Pow(float64(t.size), 0.7)*effort*Vary(unit, 0.3*b.Spread))
+		v.Defect(t.fault, orders, strength*8*math.Pow(float64(t.size), 0.7)*effort*Vary(unit, 0.3*spread))
 	}
 	return v.Record(h)
 }

@@ -21,7 +21,7 @@ func fleetSignal(tb testing.TB, c *dataset.Catalog, row int) []float64 {
 }
 
 func TestBearingsDependOnTheSeedAlone(t *testing.T) {
-	b := DefaultBearings()
+	b := Bearings{}
 	first := fleetSignal(t, b.Catalog(1), 5)
 	if len(first) != 12000 || !slices.Equal(first, fleetSignal(t, b.Catalog(1), 5)) || slices.Equal(first, fleetSignal(t, b.Catalog(2), 5)) {
 		t.Error("want one second that is the same for one seed and differs between two")
@@ -29,7 +29,7 @@ func TestBearingsDependOnTheSeedAlone(t *testing.T) {
 }
 
 func TestNoColumnOfTheFleetTellsTheFault(t *testing.T) {
-	b := DefaultBearings()
+	b := Bearings{}
 	for _, b.RandomLabels = range []bool{false, true} {
 		counts := map[string]map[string]int{}
 		for _, r := range b.Catalog(1).Recordings {
@@ -48,10 +48,10 @@ func TestNoColumnOfTheFleetTellsTheFault(t *testing.T) {
 }
 
 func TestSpreadSetsBearingsApart(t *testing.T) {
-	b := DefaultBearings()
+	b := Bearings{}
 	b.Sizes, b.Loads, b.RandomLabels = 1, 1, true
 	variation := func(spread float64) float64 {
-		b.Spread = spread
+		b.Spread = &spread
 		c := b.Catalog(1)
 		var levels []float64
 		for row := range c.Recordings {
@@ -77,7 +77,7 @@ func TestBearingsRefuseBadSettings(t *testing.T) {
 
 func BenchmarkBearings(b *testing.B) {
 	for b.Loop() {
-		c := DefaultBearings().Catalog(1)
+		c := Bearings{}.Catalog(1)
 		for row := range c.Recordings {
 			fleetSignal(b, c, row)
 		}

@@ -8,11 +8,9 @@ import (
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
-// What does a small fleet hold, and how is one of its recordings had?
+// What does a small fleet hold, and how is one of its recordings loaded?
 func ExampleBearings() {
-	fleet := sim.DefaultBearings()
-	fleet.Bearings, fleet.Sizes = 2, 1
-	catalog := fleet.Catalog(1)
+	catalog := sim.Bearings{Bearings: 2, Sizes: 1}.Catalog(1)
 	first := catalog.Recordings[0]
 	signals, _, err := catalog.Source.Load(context.Background(), first, []string{"vibration"})
 	if err != nil {

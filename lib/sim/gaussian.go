@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -23,7 +24,8 @@ func GaussianSets() []GaussianSet {
 	return []GaussianSet{
 		{"I-I", [8]float64{2.56}, [8]float64{1, 1, 1, 1, 1, 1, 1, 1}, 0.100},
 		{"I-4I", [8]float64{}, [8]float64{4, 4, 4, 4, 4, 4, 4, 4}, 0.090},
-		{"I-L", [8]float64{3.86, 3.10, 0.84, 0.84, 1.64, 1.08, 0.26, 0.01}, [8]float64{8.41, 12.06, 0.12, 0.22, 1.49, 1.77, 0.35, 2.73}, 0.018},
+		{"I-L", [8]float64{3.86, 3.10, 0.84, 0.84, 1.64, 1.08, 0.26, 0.01},
+			[8]float64{8.41, 12.06, 0.12, 0.22, 1.49, 1.77, 0.35, 2.73}, 0.018},
 	}
 }
 
@@ -34,17 +36,19 @@ type Gaussian struct {
 	Points  int `json:"points"`  // of each class in a batch
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Gaussian) Defaults() any { return Gaussian{Batches: 500, Points: 3} }
+
 // Validate bounds the settings.
 func (g Gaussian) Validate() error {
-	if g.Batches < 1 || g.Batches > 10_000 || g.Points < 1 || g.Points > 100_000 {
-		return fmt.Errorf("batches is %d and points is %d; want 1 to 10000 batches of 1 to 100000 points", g.Batches, g.Points)
-	}
-	return nil
+	g = param.Filled(g)
+	return errors.Join(param.Within("batches", g.Batches, 1, 10_000), param.Within("points", g.Points, 1, 100_000))
 }
 
 // Catalog lists the recordings. Their one channel, "x", holds point after point,
 // so that a window of 8 samples is a point.
 func (g Gaussian) Catalog(seed uint64) *dataset.Catalog {
+	g = param.Filled(g)
 	c := &dataset.Catalog{Name: "sim-gaussian", Simulated: true, Columns: []string{"set", "batch", "class"}}
 	drawnFrom := map[string]GaussianSet{}
 	for s, set := range GaussianSets() {
@@ -52,20 +56,18 @@ func (g Gaussian) Catalog(seed uint64) *dataset.Catalog {
 			batch := strconv.Itoa(s*g.Batches + b + 1)
 			for _, class := range []string{"a", "b"} {
 				drawnFrom[batch+class] = set
-				c.Recordings = append(c.Recordings, dataset.Recording{ID: batch + class, Attr: map[string]string{"set": set.Name, "batch": batch, "class": class}})
+				attr := map[string]string{"set": set.Name, "batch": batch, "class": class}
+				c.Recordings = append(c.Recordings, dataset.Recording{ID: batch + class, Attr: attr})
 			}
 		}
 	}
-	c.Source = Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	record := func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		set, ok := drawnFrom[r.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-gaussian has no recording %q", r.ID)
 		}
 		var signals []dataset.Signal
 		for _, name := range channels {
-			if name != "x" {
-				return nil, fmt.Errorf("sim-gaussian has no channel %q; its one channel is x", name)
-			}
 			rng, x := param.Rand(seed, "points", r.ID), make([]float64, g.Points*len(set.Mean))
 			for i := range x {
 				x[i] = rng.NormFloat64()
@@ -76,6 +78,7 @@ func (g Gaussian) Catalog(seed uint64) *dataset.Catalog {
 			signals = append(signals, dataset.Signal{Name: name, Samples: x})
 		}
 		return signals, nil
-	})
+	}
+	c.Source = Source{Channels: []string{"x"}, Record: record}
 	return c
 }

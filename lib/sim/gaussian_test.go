@@ -65,7 +65,7 @@ func TestGaussianPointsDependOnTheSeedAndTheBatch(t *testing.T) {
 }
 
 func TestGaussianRefusesBadInput(t *testing.T) {
-	for _, g := range []Gaussian{{0, 1}, {1, 0}, {10_001, 1}, {1, 100_001}} {
+	for _, g := range []Gaussian{{-1, 1}, {1, -1}, {10_001, 1}, {1, 100_001}} {
 		if g.Validate() == nil {
 			t.Errorf("%+v is accepted", g)
 		}

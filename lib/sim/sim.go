@@ -1,12 +1,17 @@
 // Package sim simulates machines, so that every study runs with no download.
 // Scores on simulated data say what a method does in simulation, and no more.
+//
+// The zero value of a simulator has the defaults of its kind in a manifest, and so
+// has each field that is left zero. Where zero is itself a choice, the field is a pointer.
 package sim
 
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -22,27 +27,38 @@ func Open(s Simulator, seed uint64) (*dataset.Catalog, error) {
 		return nil, err
 	}
 	c := s.Catalog(param.Seed(seed, "data"))
-	c.Recipe = []any{s, seed}
+	c.Recipe = []any{param.Filled(s), seed}
 	return c, nil
 }
 
 // Kinds returns the general simulators by the names that manifests give as dataset.
 func Kinds() map[string]param.Kind[Simulator] {
 	return map[string]param.Kind[Simulator]{
-		"sim-bearings": param.KindOf[Simulator](DefaultBearings()),
-		"sim-gaussian": param.KindOf[Simulator](Gaussian{Batches: 500, Points: 3}),
+		"sim-bearings": param.KindOf[Simulator](Bearings{}),
+		"sim-gaussian": param.KindOf[Simulator](Gaussian{}),
 	}
 }
 
 // A Source is a [dataset.Source] that computes recordings and reads no file.
-type Source func(r dataset.Recording, channels []string) ([]dataset.Signal, error)
+type Source struct {
+	Channels []string
+	// Record computes some of the Channels of a recording.
+	Record func(r dataset.Recording, channels []string) ([]dataset.Signal, error)
+}
 
 // Load computes the named channels of a recording.
-func (s Source) Load(ctx context.Context, r dataset.Recording, channels []string) ([]dataset.Signal, []dataset.Input, error) {
+func (s Source) Load(
+	ctx context.Context, r dataset.Recording, channels []string,
+) ([]dataset.Signal, []dataset.Input, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
-	signals, err := s(r, channels)
+	for _, name := range channels {
+		if !slices.Contains(s.Channels, name) {
+			return nil, nil, lists.Unknown("channel", name, s.Channels)
+		}
+	}
+	signals, err := s.Record(r, channels)
 	return signals, nil, err
 }
 

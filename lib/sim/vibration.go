@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // A Housing is all that lies between a bearing and its recording. It is what
@@ -24,7 +25,11 @@ type Mode struct{ Hz, Damping, Weight float64 }
 func NewHousing(rng *rand.Rand, spread float64) Housing {
 	h := Housing{Gain: 0.02 * Vary(rng, 0.4*spread), Noise: Vary(rng, 0.4*spread)}
 	for _, hz := range []float64{700, 1600, 2900, 4200, 8000, 15000, 27000} {
-		h.Modes = append(h.Modes, Mode{hz * Vary(rng, 0.15*spread), 0.04 * Vary(rng, 0.3*spread), math.Sqrt(hz/2900) * Vary(rng, 0.5*spread)})
+		h.Modes = append(h.Modes, Mode{
+			Hz:      hz * Vary(rng, 0.15*spread),
+			Damping: 0.04 * Vary(rng, 0.3*spread),
+			Weight:  math.Sqrt(hz/2900) * Vary(rng, 0.5*spread),
+		})
 	}
 	return h
 }
@@ -119,11 +124,7 @@ func (v *Vibration) Defect(fault string, o bearing.Orders, size float64) {
 // the anti-alias filter are lost.
 func (v *Vibration) Record(h Housing) []float64 {
 	// A bolted housing has no steady acceleration, though its knocks all push one way.
-	var push float64
-	for _, f := range v.Force {
-		push += f
-	}
-	floats.AddConst(-push/float64(len(v.Force)), v.Force)
+	floats.AddConst(-lists.Sum(v.Force)/float64(len(v.Force)), v.Force)
 	x := v.tones
 	for _, m := range h.Modes {
 		if m.Hz > 0.45*v.rate {

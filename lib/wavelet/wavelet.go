@@ -28,9 +28,9 @@ func Named(name string) (Wavelet, error) {
 	return w, nil
 }
 
-// MaxLevel returns the deepest level at which some coefficient of a signal of n
+// maxLevel returns the deepest level at which some coefficient of a signal of n
 // samples is untouched by its ends.
-func (w Wavelet) MaxLevel(n int) int {
+func (w Wavelet) maxLevel(n int) int {
 	return max(0, bits.Len(uint(n/(len(w.low)-1)))-1)
 }
 
@@ -50,15 +50,15 @@ func (w Wavelet) Decompose(x []float64, level int) [][]float64 {
 	return coeffs
 }
 
-// Reconstruct returns the n samples whose transform is coeffs. It panics unless
+// reconstruct returns the n samples whose transform is coeffs. It panics unless
 // coeffs have the lengths that Decompose gives for n samples.
-func (w Wavelet) Reconstruct(coeffs [][]float64, n int) []float64 {
+func (w Wavelet) reconstruct(coeffs [][]float64, n int) []float64 {
 	last := len(coeffs) - 1
 	if last == 0 {
 		return slices.Clone(coeffs[0][:n])
 	}
 	detail := coeffs[last]
-	approx := w.Reconstruct(coeffs[:last], len(detail))
+	approx := w.reconstruct(coeffs[:last], len(detail))
 	x := make([]float64, n)
 	for i := range x {
 		// Sample i meets every other tap, from the last of its parity downward.
@@ -80,7 +80,7 @@ func (w Wavelet) Components(x []float64, level int) [][]float64 {
 	}
 	for i := range coeffs {
 		copy(alone[i], coeffs[i])
-		parts[i] = w.Reconstruct(alone, len(x))
+		parts[i] = w.reconstruct(alone, len(x))
 		clear(alone[i])
 	}
 	return parts
@@ -147,7 +147,7 @@ func mirror(i, n int) int {
 func (w Wavelet) Details(x []float64, levels int) ([][]float64, error) {
 	samples, details := len(x), make([][]float64, levels)
 	for level := range details {
-		if w.MaxLevel(len(x)) < 1 {
+		if w.maxLevel(len(x)) < 1 {
 			return nil, fmt.Errorf("%d samples are too few for level %d of this wavelet", samples, levels)
 		}
 		halves := w.Decompose(x, 1)

@@ -59,7 +59,7 @@ func TestReconstructsAnyLength(t *testing.T) {
 				x[i] = rng.NormFloat64()
 			}
 			level := rng.IntN(6)
-			if got := w.Reconstruct(w.Decompose(x, level), n); !floats.EqualApprox(got, x, tolerance) {
+			if got := w.reconstruct(w.Decompose(x, level), n); !floats.EqualApprox(got, x, tolerance) {
 				t.Fatalf("%s, %d samples, level %d:\n got %v\nwant %v", name, n, level, got, x)
 			}
 		}
@@ -68,8 +68,8 @@ func TestReconstructsAnyLength(t *testing.T) {
 
 func TestMaxLevel(t *testing.T) {
 	for n, want := range map[int]int{0: 0, 25: 0, 26: 1, 1000: 6, 2048: 7} {
-		if got := named(t, "sym7").MaxLevel(n); got != want {
-			t.Errorf("MaxLevel(%d) = %d, want %d", n, got, want)
+		if got := named(t, "sym7").maxLevel(n); got != want {
+			t.Errorf("maxLevel(%d) = %d, want %d", n, got, want)
 		}
 	}
 }

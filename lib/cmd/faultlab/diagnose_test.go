@@ -12,9 +12,7 @@ import (
 )
 
 func TestDiagnose(t *testing.T) {
-	fleet := sim.DefaultBearings()
-	fleet.Faults = []string{"outer"}
-	c := fleet.Catalog(1)
+	c := sim.Bearings{Faults: []string{"outer"}}.Catalog(1)
 	signals, _, err := c.Source.Load(t.Context(), c.Recordings[8], []string{"vibration"})
 	if err != nil {
 		t.Fatal(err)

@@ -121,8 +121,7 @@ func runExample(t *testing.T, line string) {
 // exampleRecordings returns the folders rig and new that docs/own-data.md describes.
 func exampleRecordings(t *testing.T) map[string]string {
 	t.Helper()
-	fleet := sim.DefaultBearings()
-	fleet.Faults, fleet.Bearings, fleet.Sizes, fleet.Loads = []string{"healthy", "inner"}, 4, 1, 2
+	fleet := sim.Bearings{Faults: []string{"healthy", "inner"}, Bearings: 4, Sizes: 1, Loads: 2}
 	catalog, files := fleet.Catalog(1), map[string]string{}
 	for _, r := range catalog.Recordings {
 		signals, _, err := catalog.Source.Load(t.Context(), r, []string{"vibration"})

@@ -23,12 +23,16 @@ type Adam struct {
 
 const beta1, beta2, adamEpsilon = 0.9, 0.999, 1e-8
 
+// Defaults returns the settings that zero fields stand for.
+func (Adam) Defaults() any { return Adam{Epochs: 10, Batch: 64, LearningRate: 0.001} }
+
 // Validate bounds the settings.
 func (a Adam) Validate() error {
+	a = param.Filled(a)
 	if !(a.LearningRate > 0 && a.LearningRate <= 1) {
 		return fmt.Errorf("learning_rate is %v; it must be above 0 and at most 1", a.LearningRate)
 	}
-	return errors.Join(within("epochs", a.Epochs, 1, 100_000), within("batch", a.Batch, 2, 4096))
+	return errors.Join(param.Within("epochs", a.Epochs, 1, 100_000), param.Within("batch", a.Batch, 2, 4096))
 }
 
 // minimise trains f.Weights, and then sets f.Moments.

@@ -49,7 +49,8 @@ func load(forward func(*Pass, *Node) *Node, stored []byte, features, classes int
 	}
 	err := inSession(func(s *session) error {
 		if f.Channels >= 0 && features%max(f.Channels, 1) == 0 {
-			if weights, moments := f.blank(s, 0); len(weights) == len(f.Weights) && len(moments) == len(f.Moments) {
+			weights, moments := f.blank(s, 0)
+			if len(weights) == len(f.Weights) && len(moments) == len(f.Moments) {
 				return nil
 			}
 		}
@@ -99,8 +100,9 @@ func (f *fitted) pass(prog *program) (*Pass, []float32) {
 func (f *fitted) logits(p *Pass, x *Node) *Node {
 	p.Classes = f.classes
 	logits := f.forward(p, x)
-	if want := []int{x.Shape().Dim(0), f.classes}; !slices.Equal(logits.Shape().Dimensions, want) {
-		panic(fmt.Errorf("the forward function returns the shape %v; want %v, rows by classes", logits.Shape().Dimensions, want))
+	got, want := logits.Shape().Dimensions, []int{x.Shape().Dim(0), f.classes}
+	if !slices.Equal(got, want) {
+		panic(fmt.Errorf("the forward function returns the shape %v; want %v, rows by classes", got, want))
 	}
 	return logits
 }

@@ -3,7 +3,6 @@ package neural
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -21,27 +20,35 @@ type LBFGS struct {
 	// Validation is the share of each class's training rows that is set aside to
 	// stop early, or 0. Training ends once their loss has not fallen for Patience
 	// iterations, and keeps the weights with the lowest.
-	Validation  float64 `json:"validation"`
-	Patience    int     `json:"patience"`
-	Standardise bool    `json:"standardise"`
+	Validation  *float64 `json:"validation"`
+	Patience    int      `json:"patience"`
+	Standardise *bool    `json:"standardise"`
+}
+
+// Defaults returns the settings that zero fields stand for.
+func (LBFGS) Defaults() any {
+	return LBFGS{Nodes: 10, Iterations: 1000, Validation: new(0.15), Patience: 6, Standardise: new(true)}
 }
 
 // Validate bounds the settings.
 func (l LBFGS) Validate() error {
-	if !(l.Validation >= 0 && l.Validation <= 0.5) {
-		return fmt.Errorf("validation is %v; it must be from 0 to 0.5", l.Validation)
-	}
-	return errors.Join(within("nodes", l.Nodes, 1, maxNodes),
-		within("iterations", l.Iterations, 1, 100_000), within("patience", l.Patience, 1, 100_000))
+	l = param.Filled(l)
+	return errors.Join(
+		param.Within("nodes", l.Nodes, 1, maxNodes),
+		param.Within("iterations", l.Iterations, 1, 100_000),
+		param.Within("validation", *l.Validation, 0, 0.5),
+		param.Within("patience", l.Patience, 1, 100_000),
+	)
 }
 
 // Fit trains the network.
 func (l LBFGS) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
+	l = param.Filled(l)
 	if err := errors.Join(l.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
 	f := &fitted{forward: l.forward, classes: len(train.Classes)}
-	if n := len(train.X[0]); l.Standardise {
+	if n := len(train.X[0]); *l.Standardise {
 		f.Scaler = model.FitScaler(train.X)
 	} else {
 		f.Scaler = model.Scaler{Mean: make([]float64, n), Scale: slices.Repeat([]float64{1}, n)}
@@ -51,6 +58,7 @@ func (l LBFGS) Fit(ctx context.Context, train model.Data, seed uint64) (model.Cl
 
 // Load restores a stored classifier.
 func (l LBFGS) Load(stored []byte, features, classes int) (model.Classifier, error) {
+	l = param.Filled(l)
 	return load(l.forward, stored, features, classes)
 }
 
@@ -65,7 +73,8 @@ func (l LBFGS) minimise(ctx context.Context, s *session, f *fitted, train model.
 	loss := f.objective(s, fit, true)
 	at := &optimize.Location{X: make([]float64, len(f.Weights)), Gradient: make([]float64, len(f.Weights))}
 	convert(at.X, f.Weights)
-	if at.F = loss(at.X, at.Gradient); !(at.F < math.Inf(1)) {
+	at.F = loss(at.X, at.Gradient)
+	if !(at.F < math.Inf(1)) {
 		return errors.New("the features overflow the network; standardise them")
 	}
 
@@ -109,11 +118,12 @@ func (l LBFGS) cut(train model.Data, seed uint64) (fit, held model.Data) {
 		quota[class]++
 	}
 	for class, n := range quota {
-		quota[class] = min(int(math.Round(l.Validation*float64(n))), n-1)
+		quota[class] = min(int(math.Round(*l.Validation*float64(n))), n-1)
 	}
 	var fitRows, heldRows []int
 	for _, row := range param.Rand(seed, "validation").Perm(len(train.Y)) {
-		if quota[train.Y[row]]--; quota[train.Y[row]] >= 0 {
+		quota[train.Y[row]]--
+		if quota[train.Y[row]] >= 0 {
 			heldRows = append(heldRows, row)
 		} else {
 			fitRows = append(fitRows, row)

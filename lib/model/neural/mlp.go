@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // MLP is a multilayer perceptron: standardised inputs, a dense ReLU
@@ -14,13 +15,18 @@ type MLP struct {
 	Adam
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (MLP) Defaults() any { return MLP{Nodes: 128, Epochs: 40, Batch: 32} }
+
 // Validate bounds the settings.
 func (m MLP) Validate() error {
-	return errors.Join(within("nodes", m.Nodes, 1, maxNodes), m.Adam.Validate())
+	m = param.Filled(m)
+	return errors.Join(param.Within("nodes", m.Nodes, 1, maxNodes), m.Adam.Validate())
 }
 
 // Fit trains the network.
 func (m MLP) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
+	m = param.Filled(m)
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
@@ -29,6 +35,7 @@ func (m MLP) Fit(ctx context.Context, train model.Data, seed uint64) (model.Clas
 
 // Load restores a stored classifier.
 func (m MLP) Load(stored []byte, features, classes int) (model.Classifier, error) {
+	m = param.Filled(m)
 	return load(m.forward, stored, features, classes)
 }
 

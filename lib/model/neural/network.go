@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // A Network is a learner made from a forward function. Its inputs are
@@ -26,12 +27,17 @@ type Network struct {
 
 // Fit trains the network.
 func (n Network) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
+	n = param.Filled(n)
 	if err := errors.Join(n.Validate(), train.Check()); err != nil {
 		return nil, err
 	}
+	if n.Forward == nil {
+		return nil, errors.New("the network has no Forward function")
+	}
 	f := &fitted{forward: n.Forward, classes: len(train.Classes)}
 	if n.Raw {
-		if f.Channels = channels(train.Columns); f.Channels == 0 || len(train.Columns) != len(train.X[0]) {
+		f.Channels = channels(train.Columns)
+		if f.Channels == 0 || len(train.Columns) != len(train.X[0]) {
 			return nil, errors.New(`this network needs features = ["raw"] alone, with channels of equal length`)
 		}
 		f.Scaler = channelScaler(train.X, f.Channels)

@@ -51,7 +51,8 @@ func (p *Pass) Bias(value float32, n int) *Node {
 func (p *Pass) parameter(dims []int, draw func() float32) *Node {
 	shape := shapes.Make(dtypes.Float32, dims...)
 	start := p.used
-	if p.used += shape.Size(); p.used > maxWeights {
+	p.used += shape.Size()
+	if p.used > maxWeights {
 		panic(fmt.Errorf("it has more than %d weights", maxWeights))
 	}
 	if p.weights == nil {

@@ -135,14 +135,14 @@ func TestGradients(t *testing.T) {
 func TestEarlyStopping(t *testing.T) {
 	d := tones(1, 140, 1, 30, 7)
 	param.Rand(1).Shuffle(len(d.Y), func(i, j int) { d.Y[i], d.Y[j] = d.Y[j], d.Y[i] })
-	l := LBFGS{Nodes: 20, Iterations: 500, Validation: 0.15, Patience: 6, Standardise: true}
+	l := param.Filled(LBFGS{Nodes: 20, Iterations: 500})
 
 	rest, held := l.cut(d, 1)
 	slices.Sort(held.Y)
 	if want := []int{0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6}; !slices.Equal(held.Y, want) || len(rest.Y) != 119 {
 		t.Errorf("set aside the classes %v and kept %d rows", held.Y, len(rest.Y))
 	}
-	if _, held := (LBFGS{Validation: 0.5}).cut(tones(1, 3, 1, 4, 3), 1); len(held.Y) != 0 {
+	if _, held := (LBFGS{Validation: new(0.5)}).cut(tones(1, 3, 1, 4, 3), 1); len(held.Y) != 0 {
 		t.Error("set aside a class's only row")
 	}
 
@@ -152,7 +152,7 @@ func TestEarlyStopping(t *testing.T) {
 	if stopped.Steps > 15 || !slices.Equal(stopped.Weights, fit(t, l, d, 1).Weights) {
 		t.Errorf("stopped after %d iterations, or without the weights of 6 before", stopped.Steps)
 	}
-	l.Iterations, l.Validation = 500, 0
+	l.Iterations, l.Validation = 500, new(0.0)
 	if !slices.Equal(predict(t, fit(t, l, d, 1), d.X).Class, d.Y) {
 		t.Error("without early stopping, the network did not learn the labels by heart")
 	}

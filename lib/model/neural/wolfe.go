@@ -32,7 +32,8 @@ func (w *weakWolfe) Iterate(loss, slope float64) (optimize.Operation, float64, e
 	default:
 		return optimize.MajorIteration, w.step, nil
 	}
-	if w.trials++; w.trials == maxTrials {
+	w.trials++
+	if w.trials == maxTrials {
 		return optimize.NoOperation, w.step, optimize.ErrLinesearcherFailure
 	}
 	w.step = min(2*w.step, (w.low+w.high)/2)

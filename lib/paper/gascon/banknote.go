@@ -84,7 +84,8 @@ func (m *noteMachine) mount(fault string) {
 	case "6A":
 		m.pulley, m.mesh = m.pulley+12*s, m.mesh*(1+0.5*s)
 	case "6B": // a worn belt is slack and uneven
-		m.belt, m.friction, m.mesh, m.exitSlip = m.belt+12*s, m.friction*math.Pow(0.95, s), m.mesh*math.Pow(0.7, s), m.exitSlip+0.01*s
+		m.belt, m.friction = m.belt+12*s, m.friction*math.Pow(0.95, s)
+		m.mesh, m.exitSlip = m.mesh*math.Pow(0.7, s), m.exitSlip+0.01*s
 	}
 }
 
@@ -122,7 +123,8 @@ type bundleRun struct {
 // pass runs a session's bundle, counted from 0, through the machine.
 func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) *bundleRun {
 	rng := param.Rand(seed, "counter run", r.ID)
-	paper := param.Rand(seed, "counter notes", r.Attr["machine"], r.Attr["euros"]) // a machine is always fed the same notes
+	// A machine is always fed the same notes.
+	paper := param.Rand(seed, "counter notes", r.Attr["machine"], r.Attr["euros"])
 	kind, frames := banknotes[bundle/4%4], notes*noteSlot
 	b := &bundleRun{
 		noteMachine: m, orientation: bundle % 4, warmth: 5 + 4*(1-math.Exp(-float64(bundle)/8)), wheelPhase: rng.Float64(),
@@ -149,9 +151,10 @@ func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) 
 		}
 	}
 	for i := range notes {
+		slip := m.slip + 0.01*(m.axle2+m.axle4) // an eccentric nip lets go for part of a turn
 		n := passingNote{
 			start:     float64(i*noteSlot) + 40 + min(m.pick*math.Abs(rng.NormFloat64()), 40),
-			speed:     m.speed * (1 - (m.slip+0.01*(m.axle2+m.axle4))*sim.Vary(rng, 0.3)), // an eccentric nip lets go for part of a turn
+			speed:     m.speed * (1 - slip*sim.Vary(rng, 0.3)),
 			exitSpeed: m.speed * (1 - min(m.exitSlip*sim.Vary(rng, 0.3), 0.2)),
 			length:    kind.height + 0.2*m.pick*math.Abs(rng.NormFloat64()),
 			thickness: kind.thickness * sim.Vary(paper, 0.04),

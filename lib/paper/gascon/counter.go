@@ -2,13 +2,14 @@
 package gascon
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
@@ -23,13 +24,8 @@ type Counter struct {
 	Notes    int `json:"notes"`   // in a bundle
 	// MachineSpread and SessionSpread scale the differences between machines and
 	// between sessions. At 0 they are alike.
-	MachineSpread float64 `json:"machine_spread"`
-	SessionSpread float64 `json:"session_spread"`
-}
-
-// DefaultCounter returns the paper's experiment, done once on each of six machines.
-func DefaultCounter() Counter {
-	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: 1, SessionSpread: 1}
+	MachineSpread *float64 `json:"machine_spread"`
+	SessionSpread *float64 `json:"session_spread"`
 }
 
 // Cases returns the identifiers of the paper's Table 2; "0" is normal operation.
@@ -58,30 +54,37 @@ func Variables() []Variable {
 	}
 }
 
+// Defaults returns the paper's experiment, done once on each of six machines.
+func (Counter) Defaults() any {
+	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: new(1.0), SessionSpread: new(1.0)}
+}
+
 // Validate bounds the settings.
 func (c Counter) Validate() error {
-	if min(c.Machines, c.Visits, c.Bundles) < 1 || float64(c.Machines)*float64(c.Visits)*float64(c.Bundles) > 1e4 {
-		return fmt.Errorf("machines, visits and bundles are %d, %d and %d; each must be at least 1, and their product at most 10000", c.Machines, c.Visits, c.Bundles)
-	}
-	if c.Notes < 1 || c.Notes > 500 {
-		return fmt.Errorf("notes is %d; it must be from 1 to 500", c.Notes)
-	}
-	if !(min(c.MachineSpread, c.SessionSpread) >= 0 && max(c.MachineSpread, c.SessionSpread) <= 2) {
-		return fmt.Errorf("machine_spread and session_spread are %v and %v; each must be from 0 to 2", c.MachineSpread, c.SessionSpread)
-	}
-	return nil
+	c = param.Filled(c)
+	return errors.Join(
+		param.Within("machines", c.Machines, 1, 1e4),
+		param.Within("visits", c.Visits, 1, 1e4),
+		param.Within("bundles", c.Bundles, 1, 1e4),
+		param.Within("machines × visits × bundles", c.Machines*c.Visits*c.Bundles, 1, 1e4),
+		param.Within("notes", c.Notes, 1, 500),
+		param.Within("machine_spread", *c.MachineSpread, 0, 2),
+		param.Within("session_spread", *c.SessionSpread, 0, 2),
+	)
 }
 
 // Catalog lists the bundles. Within a session each denomination passes in each
 // of the four orientations.
 func (c Counter) Catalog(seed uint64) *dataset.Catalog {
+	c = param.Filled(c)
+	names := lists.Map(Variables(), func(v Variable) string { return v.Name })
 	catalog := &dataset.Catalog{
 		Name:      "sim-counter",
 		Simulated: true,
 		Columns:   []string{"machine", "visit", "case", "session", "bundle", "euros", "orientation"},
-		Source: sim.Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+		Source: sim.Source{Channels: names, Record: func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return c.record(seed, r, channels)
-		}),
+		}},
 	}
 	for m := 1; m <= c.Machines; m++ {
 		for visit := 1; visit <= c.Visits; visit++ {
@@ -92,7 +95,8 @@ func (c Counter) Catalog(seed uint64) *dataset.Catalog {
 						"machine": "M" + strconv.Itoa(m), "visit": strconv.Itoa(visit), "case": fault, "session": session,
 						"bundle": strconv.Itoa(b + 1), "euros": banknotes[b/4%4].euros, "orientation": orientations[b%4],
 					}
-					catalog.Recordings = append(catalog.Recordings, dataset.Recording{ID: session + "/" + attr["bundle"], Attr: attr})
+					id := session + "/" + attr["bundle"]
+					catalog.Recordings = append(catalog.Recordings, dataset.Recording{ID: id, Attr: attr})
 				}
 			}
 		}
@@ -114,13 +118,6 @@ func (c Counter) record(seed uint64, r dataset.Recording, channels []string) ([]
 	signals := make([]dataset.Signal, len(channels))
 	for i, name := range channels {
 		at := slices.IndexFunc(variables, func(v Variable) bool { return v.Name == name })
-		if at < 0 {
-			var names []string
-			for _, v := range variables {
-				names = append(names, v.Name)
-			}
-			return nil, fmt.Errorf("sim-counter has no channel %q; choose from %s", name, strings.Join(names, ", "))
-		}
 		samples := run.read(variables[at], param.Rand(seed, "counter sensor", r.ID, name))
 		signals[i] = dataset.Signal{Name: name, Rate: variables[at].Rate, Samples: samples}
 	}
@@ -134,7 +131,7 @@ func (c Counter) machine(seed uint64, r dataset.Recording) *noteMachine {
 	session := param.Rand(seed, "counter session", r.Attr["session"])
 	bundle := param.Rand(seed, "counter bundle", r.ID)
 	draw := func(nominal, byMachine, bySession, byBundle float64) float64 {
-		spread := c.MachineSpread*byMachine*unit.NormFloat64() + c.SessionSpread*bySession*session.NormFloat64()
+		spread := *c.MachineSpread*byMachine*unit.NormFloat64() + *c.SessionSpread*bySession*session.NormFloat64()
 		return nominal * math.Exp(spread+byBundle*bundle.NormFloat64())
 	}
 	m := &noteMachine{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 func counterWindow(t testing.TB, c *dataset.Catalog, id string, channels ...string) feature.Window {
@@ -44,8 +45,7 @@ func counterMeans(t *testing.T, c *dataset.Catalog, id string) map[string]float6
 }
 
 func TestCounterHasThePapersDesign(t *testing.T) {
-	c := DefaultCounter()
-	c.Machines = 1
+	c := param.Filled(Counter{Machines: 1})
 	catalog := c.Catalog(1)
 	kinds := map[[3]string]bool{}
 	for _, r := range catalog.Recordings {
@@ -65,7 +65,7 @@ func TestCounterHasThePapersDesign(t *testing.T) {
 }
 
 func TestCounterChannelsDependOnTheSeedAndRowAlone(t *testing.T) {
-	small, large := Counter{1, 1, 1, 3, 1, 1}, Counter{3, 2, 16, 3, 1, 1}
+	small, large := Counter{1, 1, 1, 3, nil, nil}, Counter{3, 2, 16, 3, nil, nil}
 	for _, want := range counterWindow(t, large.Catalog(1), "M1/1/3A/1").Channels {
 		if got := counterWindow(t, small.Catalog(1), "M1/1/3A/1", want.Name).Channels[0]; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s differs when it is loaded alone", want.Name)
@@ -77,7 +77,7 @@ func TestCounterChannelsDependOnTheSeedAndRowAlone(t *testing.T) {
 }
 
 func TestCounterDefectsShowWhereTheyAct(t *testing.T) {
-	catalog := Counter{Machines: 1, Visits: 1, Bundles: 1, Notes: 50}.Catalog(1)
+	catalog := Counter{Machines: 1, Visits: 1, Bundles: 1, MachineSpread: new(0.0), SessionSpread: new(0.0)}.Catalog(1)
 	normal := counterMeans(t, catalog, "M1/1/0/1")
 	if got := normal["T_IR11"]; math.Abs(got-0.3/0.995) > 0.001 {
 		t.Errorf("300 mm at 1 m/s, less the slip, took %v s", got)
@@ -99,7 +99,7 @@ func TestCounterDefectsShowWhereTheyAct(t *testing.T) {
 
 func TestCounterVariesByMachineAndSession(t *testing.T) {
 	gaps := func(machine, session float64) (machines, visits float64) {
-		catalog := Counter{4, 4, 1, 5, machine, session}.Catalog(1)
+		catalog := Counter{4, 4, 1, 5, &machine, &session}.Catalog(1)
 		first := counterMeans(t, catalog, "M1/1/0/1")["I_trans.mean"]
 		for _, n := range []string{"2", "3", "4"} {
 			machines += math.Abs(counterMeans(t, catalog, "M"+n+"/1/0/1")["I_trans.mean"] - first)
@@ -115,7 +115,7 @@ func TestCounterVariesByMachineAndSession(t *testing.T) {
 }
 
 func BenchmarkCounter(b *testing.B) {
-	catalog := DefaultCounter().Catalog(1)
+	catalog := Counter{}.Catalog(1)
 	b.Run("simulate", func(b *testing.B) {
 		for b.Loop() {
 			counterWindow(b, catalog, "M1/1/3A/1")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/feature"
+	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/wavelet"
 )
 
@@ -19,47 +20,52 @@ type Indicators struct {
 	Wavelet string `json:"wavelet"`
 	// Level chooses the details, which hold roughly the band from rate/2^(Level+1)
 	// to rate/2^Level. Level 0 takes the samples themselves.
-	Level int `json:"level"`
-	Count int `json:"count"` // keeps the first so many of the seven
+	Level *int `json:"level"`
+	Count int  `json:"count"` // keeps the first so many of the seven
 	// Log gives base-10 logarithms, so that severe faults do not squeeze the mild
 	// ones together. Silence gives -30.
 	Log bool `json:"log"`
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (Indicators) Defaults() any {
+	return Indicators{Wavelet: "sym7", Level: new(3), Count: len(indicators)}
+}
+
 // Validate checks the settings.
 func (in Indicators) Validate() error {
-	if in.Level < 0 || in.Level > 20 || in.Count < 1 || in.Count > len(indicators) {
-		return errors.New("level must be 0 to 20, and count 1 to 7")
-	}
+	in = param.Filled(in)
 	_, err := wavelet.Named(in.Wavelet)
-	return err
+	return errors.Join(err, param.Within("level", *in.Level, 0, 20), param.Within("count", in.Count, 1, len(indicators)))
 }
 
 // Names returns "CHANNEL.d3.energy" and so on, where 3 is the level.
 func (in Indicators) Names(w feature.Window) []string {
+	in = param.Filled(in)
 	var names []string
 	for _, name := range indicators[:in.Count] {
-		names = append(names, fmt.Sprintf("d%d.%s", in.Level, name))
+		names = append(names, fmt.Sprintf("d%d.%s", *in.Level, name))
 	}
 	return feature.ChannelNames(w, names...)
 }
 
 // Extract appends the indicators of each channel to dst.
 func (in Indicators) Extract(dst []float64, w feature.Window) ([]float64, error) {
+	in = param.Filled(in)
 	if err := in.Validate(); err != nil {
 		return dst, err
 	}
 	filters, _ := wavelet.Named(in.Wavelet) // Validate has checked the name
 	details := feature.Window{Channels: slices.Clone(w.Channels)}
 	for i, c := range w.Channels {
-		if in.Level == 0 || len(c.Samples) == 0 {
+		if *in.Level == 0 || len(c.Samples) == 0 {
 			continue
 		}
-		levels, err := filters.Details(c.Samples, in.Level)
+		levels, err := filters.Details(c.Samples, *in.Level)
 		if err != nil {
 			return dst, fmt.Errorf("channel %s: %w", c.Name, err)
 		}
-		details.Channels[i].Samples = levels[in.Level-1]
+		details.Channels[i].Samples = levels[*in.Level-1]
 	}
 	start := len(dst)
 	dst, err := feature.Stats{Use: indicators[:in.Count]}.Extract(dst, details)

@@ -28,7 +28,7 @@ func TestIndicatorsAgainstPyWavelets(t *testing.T) {
 	}
 	w := feature.Window{Channels: []dataset.Signal{{Name: "h", Samples: x}, {Name: "v", Samples: x}}}
 	for level, want := range levels {
-		in := Indicators{Wavelet: "sym7", Level: level, Count: 7}
+		in := Indicators{Level: &level}
 		got, err := in.Extract(nil, w)
 		if err != nil || len(in.Names(w)) != 14 || !floats.EqualApprox(got, slices.Repeat(want, 2), 1e-9) {
 			t.Errorf("level %d: got %v, %v; want %v twice", level, got, err, want)
@@ -39,7 +39,7 @@ func TestIndicatorsAgainstPyWavelets(t *testing.T) {
 			t.Errorf("level %d, logarithms: got %v, %v", level, got, err)
 		}
 	}
-	if _, err := (Indicators{Wavelet: "sym7", Level: 6, Count: 7}).Extract(nil, w); err == nil {
+	if _, err := (Indicators{Level: new(6)}).Extract(nil, w); err == nil {
 		t.Error("took level 6 of 512 samples")
 	}
 }

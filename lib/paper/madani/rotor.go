@@ -11,6 +11,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
@@ -35,36 +36,37 @@ const (
 // motion under Hertzian contacts, clearance, waviness and a steady load. Each
 // unit is normal, unbalanced, or has flaking on its outer race.
 type Rotor struct {
-	Units     int        `json:"units"`     // of each condition
-	Sessions  int        `json:"sessions"`  // of each unit, at each speed
-	RPM       []float64  `json:"rpm"`       // nominal speeds
-	Rate      float64    `json:"rate"`      // Hz
-	Samples   int        `json:"samples"`   // a recording
-	Quantity  string     `json:"quantity"`  // acceleration (m/s²), velocity (mm/s) or displacement (µm)
-	Mass      float64    `json:"mass"`      // kg
-	Unbalance [2]float64 `json:"unbalance"` // g·cm, spread evenly over the unbalanced units
-	Flaking   [2]float64 `json:"flaking"`   // µm wide, spread evenly over the flaked units
-}
-
-// DefaultRotor returns the default settings of the rotor.
-func DefaultRotor() Rotor {
-	return Rotor{
-		Units: 12, Sessions: 2, RPM: []float64{400}, Rate: 10000, Samples: 40 * 2048, Quantity: "acceleration",
-		Mass: 0.6, Unbalance: [2]float64{10, 100}, Flaking: [2]float64{30, 910},
-	}
+	Units     int         `json:"units"`     // of each condition
+	Sessions  int         `json:"sessions"`  // of each unit, at each speed
+	RPM       []float64   `json:"rpm"`       // nominal speeds
+	Rate      float64     `json:"rate"`      // Hz
+	Samples   int         `json:"samples"`   // a recording
+	Quantity  string      `json:"quantity"`  // acceleration (m/s²), velocity (mm/s) or displacement (µm)
+	Mass      float64     `json:"mass"`      // kg
+	Unbalance *[2]float64 `json:"unbalance"` // g·cm, spread evenly over the unbalanced units
+	Flaking   *[2]float64 `json:"flaking"`   // µm wide, spread evenly over the flaked units
 }
 
 // rotorNoise is the standard deviation of the sensor's noise, for each quantity.
 var rotorNoise = map[string]float64{"acceleration": 0.005, "velocity": 0.002, "displacement": 0.02}
 
+// Defaults returns the settings that zero fields stand for.
+func (Rotor) Defaults() any {
+	return Rotor{
+		Units: 12, Sessions: 2, RPM: []float64{400}, Rate: 10000, Samples: 40 * 2048, Quantity: "acceleration",
+		Mass: 0.6, Unbalance: &[2]float64{10, 100}, Flaking: &[2]float64{30, 910},
+	}
+}
+
 // Validate checks the settings.
 func (r Rotor) Validate() error {
-	span := func(s [2]float64, most float64) bool { return s[0] >= 0 && s[0] <= s[1] && s[1] <= most }
+	r = param.Filled(r)
+	span := func(s *[2]float64, most float64) bool { return s[0] >= 0 && s[0] <= s[1] && s[1] <= most }
 	switch {
 	case r.Units < 1 || r.Units > 1000 || r.Sessions < 1 || r.Sessions > 100:
 		return errors.New("units must be 1 to 1000, and sessions 1 to 100")
 	case len(r.RPM) == 0 || len(r.RPM) > 20 || slices.Min(r.RPM) < 60 || slices.Max(r.RPM) > 6000 ||
-		len(slices.Compact(slices.Sorted(slices.Values(r.RPM)))) < len(r.RPM):
+		len(lists.Distinct(r.RPM)) < len(r.RPM):
 		return errors.New("rpm must list 1 to 20 different speeds from 60 to 6000")
 	case r.Rate < 1000 || r.Rate > 100000 || r.Samples < 1 || float64(r.Samples) > 60*r.Rate:
 		return errors.New("rate must be 1000 to 100000 Hz, and samples from 1 to a minute's worth")
@@ -81,6 +83,7 @@ func (r Rotor) Validate() error {
 // Catalog lists a recording for each unit, speed and session, with the channels
 // horizontal and vertical.
 func (r Rotor) Catalog(seed uint64) *dataset.Catalog {
+	r = param.Filled(r)
 	c := &dataset.Catalog{
 		Name: "sim-rotor", Simulated: true, Chaotic: true,
 		Columns: []string{"condition", "severity", "rotor", "rpm", "session"},
@@ -102,13 +105,14 @@ func (r Rotor) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = sim.Source(func(rec dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	record := func(rec dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		run, ok := runs[rec.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-rotor has no recording %q", rec.ID)
 		}
 		return r.record(run, channels)
-	})
+	}
+	c.Source = sim.Source{Channels: []string{"horizontal", "vertical"}, Record: record}
 	return c
 }
 
@@ -164,11 +168,7 @@ func (r Rotor) record(run rotorRun, channels []string) ([]dataset.Signal, error)
 	motion := run.integrate(r.Quantity, (settle+tail+r.Samples+tail)*substeps, 1/(r.Rate*float64(substeps)))
 	signals := make([]dataset.Signal, len(channels))
 	for i, name := range channels {
-		fine, ok := motion[name]
-		if !ok {
-			return nil, fmt.Errorf("sim-rotor has no channel %q; it has horizontal and vertical", name)
-		}
-		x, err := dsp.Resample(fine, r.Rate*float64(substeps), r.Rate)
+		x, err := dsp.Resample(motion[name], r.Rate*float64(substeps), r.Rate)
 		if err != nil {
 			return nil, err
 		}

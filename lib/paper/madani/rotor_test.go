@@ -32,9 +32,9 @@ func strongestLine(x []float64, rate, from, to float64) (hz, amplitude float64) 
 func TestRotorLinesLieWhereTheoryPutsThem(t *testing.T) {
 	ballPass := bearing.Geometry{Balls: 8, Ball: 4.762, Pitch: 23.5}.Orders().BPFO
 	for _, rpm := range []float64{400, 1500} {
-		r := DefaultRotor()
+		r := param.Filled(Rotor{})
 		r.Units, r.Sessions, r.RPM, r.Samples, r.Quantity = 1, 1, []float64{rpm}, 1<<15, "displacement"
-		r.Unbalance, r.Flaking = [2]float64{30, 30}, [2]float64{300, 300}
+		r.Unbalance, r.Flaking = &[2]float64{30, 30}, &[2]float64{300, 300}
 		c, shaft := r.Catalog(1), rpm/60
 		once := map[string]float64{}
 		for _, rec := range c.Recordings {
@@ -73,7 +73,7 @@ func TestRotorAtRestOnOneBallFollowsHertz(t *testing.T) {
 }
 
 func TestRotorStepIsFineEnough(t *testing.T) {
-	run, _ := DefaultRotor().build(1, "unit", "flaking", 0.2)
+	run, _ := param.Filled(Rotor{}).build(1, "unit", "flaking", 0.2)
 	run = run.start(1, 400)
 	rms := func(finer int) float64 {
 		x := run.integrate("acceleration", finer*rotorSteps/2, 1/float64(finer*rotorSteps))["vertical"]
@@ -85,7 +85,7 @@ func TestRotorStepIsFineEnough(t *testing.T) {
 }
 
 func TestRotorIsRepeatableAndFiniteAtItsLimits(t *testing.T) {
-	r, err := param.KindOf(DefaultRotor())(param.Values{"units": 2, "sessions": 1, "samples": 500, "rpm": []int{60, 6000}, "mass": 0.1,
+	r, err := param.KindOf(Rotor{})(param.Values{"units": 2, "sessions": 1, "samples": 500, "rpm": []int{60, 6000}, "mass": 0.1,
 		"unbalance": []int{0, 1000}, "flaking": []int{0, 2000}})
 	if err != nil {
 		t.Fatal(err)
@@ -102,7 +102,7 @@ func TestRotorIsRepeatableAndFiniteAtItsLimits(t *testing.T) {
 		t.Error("loaded an unknown channel")
 	}
 	for _, bad := range []param.Values{{"rpm": []int{}}, {"rpm": []int{400, 400}}, {"quantity": "jerk"}, {"flaking": []int{900, 30}}, {"samples": 1e9}} {
-		if _, err := param.KindOf(DefaultRotor())(bad); err == nil {
+		if _, err := param.KindOf(Rotor{})(bad); err == nil {
 			t.Errorf("took %v", bad)
 		}
 	}

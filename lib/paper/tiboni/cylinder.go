@@ -140,7 +140,8 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 		if switched < len(b.switches) && float64(step)*dt >= b.switches[switched] {
 			switched, towards = switched+1, -towards
 		}
-		if spool += towards * (2 * dt / spoolTime); math.Abs(spool) > 1 {
+		spool += towards * (2 * dt / spoolTime)
+		if math.Abs(spool) > 1 {
 			spool = towards
 		}
 
@@ -160,7 +161,8 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 				lost := orificeFlow(b.leak[end], p[end], atmosphere)
 				flow, flowing = flow-lost, flowing+math.Abs(lost)
 			}
-			p[end] += dt * polytropicIndex * (airRT*flow - p[end]*area[end]*growth[end]) / (deadVolume + area[end]*length[end])
+			volume := deadVolume + area[end]*length[end]
+			p[end] += dt * polytropicIndex * (airRT*flow - p[end]*area[end]*growth[end]) / volume
 		}
 		supply += dt / supplyLag * (atmosphere + b.supply - b.droop*drawn - supply)
 

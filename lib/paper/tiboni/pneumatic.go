@@ -2,6 +2,7 @@
 package tiboni
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -21,50 +22,62 @@ import (
 // cylinder that makes two cycles in a test of 3 s, healthy, with loose screws or
 // with leaks. A session is a run of tests on one cylinder in one condition.
 type Pneumatic struct {
-	Cylinders int     `json:"cylinders"` // each on a bench of its own
-	Sessions  int     `json:"sessions"`  // for each cylinder and condition
-	Tests     int     `json:"tests"`     // in a session
-	Variation float64 `json:"variation"` // scales the differences between cylinders and between sessions
+	Cylinders int      `json:"cylinders"` // each on a bench of its own
+	Sessions  int      `json:"sessions"`  // for each cylinder and condition
+	Tests     int      `json:"tests"`     // in a session
+	Variation *float64 `json:"variation"` // scales the differences between cylinders and between sessions
 }
 
-// pneumaticConditions are the paper's Table 1.
-var pneumaticConditions = []string{"normal", "screws-ant", "screws-post", "screws-both", "air-ant", "air-post", "air-both"}
+// conditions are the paper's Table 1.
+var conditions = []string{"normal", "screws-ant", "screws-post", "screws-both", "air-ant", "air-post", "air-both"}
+
+var sensors = []string{"Mr", "Mb", "Az", "Axyz", "anterior", "posterior", "position"}
 
 const (
 	labRate     = 2000 // Hz, of the piezoelectric, pressure and position sensors
 	arduinoRate = 528  // Hz
 )
 
+// Defaults returns the settings that zero fields stand for.
+func (Pneumatic) Defaults() any {
+	return Pneumatic{Cylinders: 5, Sessions: 2, Tests: 10, Variation: new(1.0)}
+}
+
 // Validate bounds the settings.
 func (p Pneumatic) Validate() error {
-	if min(p.Cylinders, p.Sessions, p.Tests) < 1 || float64(p.Cylinders)*float64(p.Sessions)*float64(p.Tests) > 1e5 {
-		return fmt.Errorf("cylinders, sessions and tests are %d, %d and %d; each must be at least 1, and their product at most 100000", p.Cylinders, p.Sessions, p.Tests)
-	}
-	if !(p.Variation >= 0 && p.Variation <= 2) {
-		return fmt.Errorf("variation is %v; it must be from 0 to 2", p.Variation)
-	}
-	return nil
+	p = param.Filled(p)
+	return errors.Join(
+		param.Within("cylinders", p.Cylinders, 1, 1e5),
+		param.Within("sessions", p.Sessions, 1, 1e5),
+		param.Within("tests", p.Tests, 1, 1e5),
+		param.Within("cylinders × sessions × tests", p.Cylinders*p.Sessions*p.Tests, 1, 1e5),
+		param.Within("variation", *p.Variation, 0, 2),
+	)
 }
 
 // Catalog lists the tests. The column arduino is "no" for every 25th test of a
 // session, which leaves the paper's 336 Arduino recordings of its 350 tests.
 func (p Pneumatic) Catalog(seed uint64) *dataset.Catalog {
+	p = param.Filled(p)
 	c := &dataset.Catalog{
 		Name:      "sim-pneumatic",
 		Simulated: true,
 		Chaotic:   true,
 		Columns:   []string{"cylinder", "condition", "session", "test", "arduino"},
-		Source: sim.Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+		Source: sim.Source{Channels: sensors, Record: func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return p.record(seed, r, channels)
-		}),
+		}},
 	}
 	for i := range p.Cylinders {
 		cylinder := "C" + strconv.Itoa(i+1)
-		for _, condition := range pneumaticConditions {
+		for _, condition := range conditions {
 			for s := range p.Sessions {
 				session := fmt.Sprintf("%s/%s/%d", cylinder, condition, s+1)
 				for t := 1; t <= p.Tests; t++ {
-					attr := map[string]string{"cylinder": cylinder, "condition": condition, "session": session, "test": strconv.Itoa(t), "arduino": "yes"}
+					attr := map[string]string{
+						"cylinder": cylinder, "condition": condition, "session": session,
+						"test": strconv.Itoa(t), "arduino": "yes",
+					}
 					if t%25 == 0 {
 						attr["arduino"] = "no"
 					}
@@ -84,7 +97,7 @@ func (p Pneumatic) bench(seed uint64, r dataset.Recording) *cylinderBench {
 	test := param.Rand(seed, "pneumatic test", r.ID)
 	normal := func(rng *rand.Rand) float64 { return max(-3, min(3, rng.NormFloat64())) }
 	vary := func(nominal, byUnit, bySession, byTest float64) float64 {
-		return nominal * math.Exp(p.Variation*(byUnit*normal(unit)+bySession*normal(session))+byTest*normal(test))
+		return nominal * math.Exp(*p.Variation*(byUnit*normal(unit)+bySession*normal(session))+byTest*normal(test))
 	}
 	b := &cylinderBench{
 		supply:       vary(4e5, 0, 0.02, 0.005),
@@ -115,7 +128,8 @@ func (p Pneumatic) bench(seed uint64, r dataset.Recording) *cylinderBench {
 		}
 		for i, k := range [...]float64{alongRod: 1.5e7, sideways: 4e6, upward: 1e7} {
 			k = vary(k, 0.15, 0.05, 0)
-			b.feet[end][i] = benchJoint{stiffness: k, damping: 2 * 0.05 * math.Sqrt(k*bodyMass/2), low: -play / 2, high: play / 2}
+			damping := 2 * 0.05 * math.Sqrt(k*bodyMass/2)
+			b.feet[end][i] = benchJoint{stiffness: k, damping: damping, low: -play / 2, high: play / 2}
 		}
 		b.feet[end][upward].low, b.feet[end][upward].high = 0, play // a loose foot rests on the frame
 	}
@@ -154,7 +168,8 @@ func (p Pneumatic) record(seed uint64, r dataset.Recording, channels []string) (
 		if axis == upward {
 			floats.AddConst(standardGravity, x)
 		}
-		digitise(x, bodyAcceleration+axis, "arduino"+strconv.Itoa(axis), 0.02*standardGravity, 0.01*standardGravity, 4*standardGravity)
+		const g = standardGravity
+		digitise(x, bodyAcceleration+axis, "arduino"+strconv.Itoa(axis), 0.02*g, 0.01*g, 4*g)
 		floats.AddConst(-stat.Mean(x, nil), x)
 		return x
 	}
@@ -188,9 +203,8 @@ func (p Pneumatic) record(seed uint64, r dataset.Recording, channels []string) (
 			}
 			s.Samples = digitise(sampleThroughPole(truth[quantity][:], 100, labRate), quantity, name, 0.005, 0.005, 10)
 		case "position":
-			s.Samples = digitise(sampleThroughPole(truth[pistonPosition][:], 200, labRate), pistonPosition, name, 0.05, 0.1, 215)
-		default:
-			return nil, fmt.Errorf("sim-pneumatic has no channel %q; choose from Mr, Mb, Az, Axyz, anterior, posterior, position", name)
+			x := sampleThroughPole(truth[pistonPosition][:], 200, labRate)
+			s.Samples = digitise(x, pistonPosition, name, 0.05, 0.1, 215)
 		}
 		signals[i] = s
 	}

@@ -15,8 +15,7 @@ import (
 )
 
 var (
-	papersBench   = Pneumatic{Cylinders: 1, Sessions: 1, Tests: 50, Variation: 1}
-	benchChannels = []string{"Mr", "Mb", "Az", "Axyz", "anterior", "posterior", "position"}
+	papersBench = Pneumatic{Cylinders: 1, Sessions: 1, Tests: 50, Variation: new(1.0)}
 )
 
 func benchTest(t testing.TB, c *dataset.Catalog, id string, channels ...string) []dataset.Signal {
@@ -35,7 +34,7 @@ func TestPneumaticCountsEqualTables2And4(t *testing.T) {
 		count[r.Attr["condition"]]++
 		count[r.Attr["arduino"]]++
 	}
-	for _, condition := range pneumaticConditions {
+	for _, condition := range conditions {
 		if count[condition] != 50 {
 			t.Errorf("%s has %d tests", condition, count[condition])
 		}
@@ -51,7 +50,7 @@ func TestPneumaticInputsEqualTable3(t *testing.T) {
 	for channel, table := range map[string]map[float64]int{"Mr": piezo, "Mb": piezo, "Az": arduino, "Axyz": arduino} {
 		w := feature.Window{Channels: benchTest(t, papersBench.Catalog(1), "C1/normal/1/1", channel)}
 		for hz, want := range table {
-			if row, err := (feature.PSD{MaxHz: hz, DB: true}).Extract(nil, w); err != nil || len(row) != want {
+			if row, err := (feature.PSD{MaxHz: hz}).Extract(nil, w); err != nil || len(row) != want {
 				t.Errorf("%s to %g Hz: %d inputs, error %v; want %d", channel, hz, len(row), err, want)
 			}
 		}
@@ -60,9 +59,9 @@ func TestPneumaticInputsEqualTable3(t *testing.T) {
 
 func TestPneumaticDependsOnTheSeedAndRowAlone(t *testing.T) {
 	const id = "C1/screws-both/1/2"
-	all := benchTest(t, papersBench.Catalog(1), id, benchChannels...)
-	fleet := Pneumatic{Cylinders: 2, Sessions: 2, Tests: 2, Variation: 1}
-	for i, channel := range benchChannels {
+	all := benchTest(t, papersBench.Catalog(1), id, sensors...)
+	fleet := Pneumatic{Cylinders: 2, Sessions: 2, Tests: 2, Variation: new(1.0)}
+	for i, channel := range sensors {
 		if !slices.Equal(benchTest(t, fleet.Catalog(1), id, channel)[0].Samples, all[i].Samples) {
 			t.Errorf("%s changes with the other channels or recordings", channel)
 		}
@@ -73,9 +72,9 @@ func TestPneumaticDependsOnTheSeedAndRowAlone(t *testing.T) {
 }
 
 func TestPneumaticMakesTwoFullCyclesOnAnyRig(t *testing.T) {
-	c := Pneumatic{Cylinders: 6, Sessions: 1, Tests: 1, Variation: 2}.Catalog(3)
+	c := Pneumatic{Cylinders: 6, Sessions: 1, Tests: 1, Variation: new(2.0)}.Catalog(3)
 	for _, r := range c.Recordings {
-		signals := benchTest(t, c, r.ID, benchChannels...)
+		signals := benchTest(t, c, r.ID, sensors...)
 		for _, s := range signals {
 			if len(s.Samples) != int(3*s.Rate) || floats.HasNaN(s.Samples) {
 				t.Fatalf("%s %s: %d samples, or not finite", r.ID, s.Name, len(s.Samples))
@@ -126,7 +125,7 @@ func TestCylinderAccelerationAgreesWithPosition(t *testing.T) {
 }
 
 func TestPneumaticFaultsActWhereTheyAre(t *testing.T) {
-	c := Pneumatic{Cylinders: 1, Sessions: 1, Tests: 1}.Catalog(1)
+	c := Pneumatic{Cylinders: 1, Sessions: 1, Tests: 1, Variation: new(0.0)}.Catalog(1)
 	// held returns the pressure of a filled chamber at rest, late in its half cycle.
 	held := func(condition, chamber string) float64 {
 		to := map[string]int{"posterior": 1520, "anterior": 2920}[chamber]
@@ -149,7 +148,7 @@ func TestPneumaticFaultsActWhereTheyAre(t *testing.T) {
 }
 
 func TestPneumaticVariesMostByCylinderThenSession(t *testing.T) {
-	p := Pneumatic{Cylinders: 8, Sessions: 8, Tests: 8, Variation: 1}
+	p := Pneumatic{Cylinders: 8, Sessions: 8, Tests: 8, Variation: new(1.0)}
 	var tests, sessions, cylinders []float64
 	for _, r := range p.Catalog(1).Recordings {
 		if r.Attr["condition"] != "normal" {
@@ -186,6 +185,6 @@ func TestPneumaticRefuses(t *testing.T) {
 func BenchmarkPneumatic(b *testing.B) {
 	c := papersBench.Catalog(1)
 	for b.Loop() {
-		benchTest(b, c, "C1/air-ant/1/1", benchChannels...)
+		benchTest(b, c, "C1/air-ant/1/1", sensors...)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/faultlab-go/faultlab/lib/param"
-	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
 // The camera: its frame, the temperatures in °C at the ends of its palette, and
@@ -31,14 +30,14 @@ func (t Thermal) warm(seed uint64, s shot) (housings [2]warmth) {
 		friction = 0.002 * 0.019 / 2 // N·m for each newton of load, on a 19 mm bore
 	)
 	unit, session := param.Rand(seed, s.name, "heat"), param.Rand(seed, s.name, s.session, "heat")
-	seconds := 1800*sim.Vary(session, 0.1*t.Spread) + float64(s.frame)
-	draught := sim.Vary(session, 0.1*t.Spread)
+	seconds := 1800*t.vary(session, 0.1) + float64(s.frame)
+	draught := t.vary(session, 0.1)
 	loads := [2]float64{25 + 50*s.unbalance + 600*s.misalignment, 25 + 50*s.unbalance + 200*s.misalignment}
 	rubs := [2]float64{0, 0.005*s.looseness + 0.015*s.bearing}
 	bolts := [2]float64{1, 1 / (1 + 1.5*s.looseness)}
 	for i := range housings {
-		power := (drag*sim.Vary(unit, 0.08*t.Spread) + friction*loads[i] + rubs[i]) * rigRPM * math.Pi / 30
-		down := toBase * bolts[i] * sim.Vary(unit, 0.1*t.Spread)
+		power := (drag*t.vary(unit, 0.08) + friction*loads[i] + rubs[i]) * rigRPM * math.Pi / 30
+		down := toBase * bolts[i] * t.vary(unit, 0.1)
 		loss := toAir*draught + down
 		body := power / loss * (1 - math.Exp(-seconds*loss/capacity))
 		housings[i] = warmth{seat: seat * power, body: body, foot: base * down * body}
@@ -67,7 +66,8 @@ func (t Thermal) scene(seed uint64, s shot) []patch {
 	marks := param.Rand(seed, s.name, "marks")
 	for i, h := range housings {
 		c := centres[i]
-		markX, markY, mark := c+half*(2*marks.Float64()-1), top+(floor-top)*marks.Float64(), 0.05*t.Spread*marks.NormFloat64()
+		markX, markY := c+half*(2*marks.Float64()-1), top+(floor-top)*marks.Float64()
+		mark := 0.05 * (*t.Spread) * marks.NormFloat64()
 		patches = append(patches, patch{ // the body, which cools towards its foot
 			func(x float64) float64 { return band(x, c, half) },
 			func(y float64) float64 { return tall(y) * (h.body - h.foot*max(y-axis, 0)/(floor-axis)) },
@@ -99,8 +99,9 @@ func (t Thermal) photograph(seed uint64, s shot) (image.Image, error) {
 		return nil, err
 	}
 	session, noise := param.Rand(seed, s.name, s.session, "camera"), param.Rand(seed, s.name, s.session, s.frame, "camera")
-	room := 25 + t.Spread*session.NormFloat64()
-	aimX, aimY, zoom := 2*t.Spread*session.NormFloat64(), 2*t.Spread*session.NormFloat64(), sim.Vary(session, 0.015*t.Spread)
+	spread := *t.Spread
+	room := 25 + spread*session.NormFloat64()
+	aimX, aimY, zoom := 2*spread*session.NormFloat64(), 2*spread*session.NormFloat64(), t.vary(session, 0.015)
 	place := func(pixel int, aim float64) float64 { return frameSize/2 + aim + (float64(pixel)-frameSize/2)/zoom }
 
 	rise := make([][frameSize]float64, frameSize)

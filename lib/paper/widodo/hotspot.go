@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"maps"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/feature"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 // HotSpot is the shape of the hottest part of a thermal image, as
@@ -30,8 +33,14 @@ var spotMeasures = map[string][]string{
 	"heat":       {"heat"},
 }
 
+// Defaults returns the settings that zero fields stand for.
+func (HotSpot) Defaults() any {
+	return HotSpot{Clusters: 3, Use: []string{"area", "perimeter", "central"}}
+}
+
 // Validate checks the settings.
 func (h HotSpot) Validate() error {
+	h = param.Filled(h)
 	for _, c := range h.Crops {
 		if len(c) != 4 || min(c[0], c[1]) < 0 || c[2] <= c[0] || c[3] <= c[1] {
 			return fmt.Errorf("the crop %v is not [left, top, right, bottom] in pixels", c)
@@ -40,13 +49,13 @@ func (h HotSpot) Validate() error {
 	if h.Clusters < 2 || h.Clusters > 256 || len(h.Use) == 0 {
 		return errors.New("clusters must be 2 to 256, and use must list a measure")
 	}
-	for i, name := range h.Use {
-		if spotMeasures[name] == nil || slices.Index(h.Use, name) < i {
-			return fmt.Errorf("the measure %q is unknown or repeated; choose from area, perimeter, central, normalised, centroid, heat", name)
+	for _, name := range h.Use {
+		if spotMeasures[name] == nil {
+			return lists.Unknown("measure", name, slices.Sorted(maps.Keys(spotMeasures)))
 		}
 	}
 	_, err := h.ramp()
-	return err
+	return errors.Join(err, lists.Unique("measure", h.Use))
 }
 
 func (h HotSpot) ramp() (color.Palette, error) {
@@ -58,6 +67,7 @@ func (h HotSpot) ramp() (color.Palette, error) {
 
 // Names returns "CHANNEL.1.area" and so on, where 1 is the number of the crop.
 func (h HotSpot) Names(w feature.Window) []string {
+	h = param.Filled(h)
 	var names []string
 	for crop := range max(len(h.Crops), 1) {
 		for _, measure := range h.Use {
@@ -71,6 +81,7 @@ func (h HotSpot) Names(w feature.Window) []string {
 
 // Extract appends the measures of each crop of each channel to dst.
 func (h HotSpot) Extract(dst []float64, w feature.Window) ([]float64, error) {
+	h = param.Filled(h)
 	palette, err := h.ramp()
 	if err != nil {
 		return dst, err

@@ -62,7 +62,7 @@ func TestAgainstScikitImage(t *testing.T) {
 	for i, c := range cases {
 		width, height := c.Width, len(c.Pixels)/c.Width
 		grey := paint(width, height, func(x, y int) uint8 { return c.Pixels[y*width+x] })
-		if got := Otsu(grey); got != c.Threshold {
+		if got := otsu(grey); got != c.Threshold {
 			t.Errorf("case %d: threshold %d, want %d", i, got, c.Threshold)
 		}
 		s, err := segment(t, grey, nil)

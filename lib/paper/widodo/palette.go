@@ -18,7 +18,8 @@ func Ramp(stops ...string) (color.Palette, error) {
 	rgb := make([][]byte, len(stops))
 	for i, stop := range stops {
 		var err error
-		if rgb[i], err = hex.DecodeString(strings.TrimPrefix(stop, "#")); err != nil || len(rgb[i]) != 3 {
+		rgb[i], err = hex.DecodeString(strings.TrimPrefix(stop, "#"))
+		if err != nil || len(rgb[i]) != 3 {
 			return nil, fmt.Errorf("palette colour %q is not of the form #rrggbb", stop)
 		}
 	}

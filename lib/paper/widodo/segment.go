@@ -55,7 +55,9 @@ func Segment(img *image.RGBA64, k int, palette color.Palette) (Stages, error) {
 		}
 	}
 	if palette == nil && green > 0.02*float64(len(pixels)) { // a camera's cursors and text cover less
-		return Stages{}, errors.New(`the image is in rainbow colours, where brighter is not hotter: list the palette from cold to hot, as in palette = ["#000080", "#00ffff", "#00ff00", "#ffff00", "#ff0000", "#ffffff"]`)
+		return Stages{}, errors.New(`the image is in rainbow colours, where brighter is not hotter: ` +
+			`list the palette from cold to hot, as in ` +
+			`palette = ["#000080", "#00ffff", "#00ff00", "#ffff00", "#ff0000", "#ffffff"]`)
 	}
 
 	centres := make([][]float64, k)
@@ -77,14 +79,15 @@ func Segment(img *image.RGBA64, k int, palette color.Palette) (Stages, error) {
 	for c, m := range centres {
 		means[c] = color.RGBA64{uint16(m[0]), uint16(m[1]), uint16(m[2]), 0xffff}
 	}
-	s := Stages{Clusters: image.NewPaletted(img.Rect, means), Hot: image.NewGray(img.Rect), Binary: image.NewGray(img.Rect)}
+	s := Stages{Clusters: image.NewPaletted(img.Rect, means)}
+	s.Hot, s.Binary = image.NewGray(img.Rect), image.NewGray(img.Rect)
 	for p, i := range pixels {
 		s.Clusters.Pix[p] = uint8(cluster[i])
 		if cluster[i] == hottest {
 			s.Hot.Pix[p] = uint8(math.Round(heats[i]))
 		}
 	}
-	s.Threshold = Otsu(s.Hot)
+	s.Threshold = otsu(s.Hot)
 	for p, level := range s.Hot.Pix {
 		if level > s.Threshold {
 			s.Binary.Pix[p] = 255
@@ -114,10 +117,10 @@ func tally(img *image.RGBA64) (colours []color.RGBA64, counts []float64, pixels 
 	return colours, counts, pixels
 }
 
-// Otsu returns the grey level that best parts img into the pixels up to it and
+// otsu returns the grey level that best parts img into the pixels up to it and
 // those above: the lowest with the greatest variance between the two parts. For
 // an image of one level, it is that level.
-func Otsu(img *image.Gray) uint8 {
+func otsu(img *image.Gray) uint8 {
 	var histogram [256]float64
 	var count, sum float64
 	for y := range img.Rect.Dy() {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"math/rand/v2"
+
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -15,21 +17,26 @@ import (
 // recording pairs a thermal camera's frame of both housings with a second of the
 // right housing's vibration at 5 kHz.
 type Thermal struct {
-	Rigs     int     `json:"rigs"`     // of each condition
-	Sessions int     `json:"sessions"` // of each rig
-	Frames   int     `json:"frames"`   // a session, a second apart
-	Spread   float64 `json:"spread"`   // how much rigs and sessions differ; at 0 they are alike
+	Rigs     int      `json:"rigs"`     // of each condition
+	Sessions int      `json:"sessions"` // of each rig
+	Frames   int      `json:"frames"`   // a session, a second apart
+	Spread   *float64 `json:"spread"`   // how much rigs and sessions differ; at 0 they are alike
 }
 
-// DefaultThermal returns the rigs that manifests get as sim-thermal.
-func DefaultThermal() Thermal { return Thermal{Rigs: 4, Sessions: 3, Frames: 14, Spread: 1} }
+// Defaults returns the settings that zero fields stand for.
+func (Thermal) Defaults() any {
+	return Thermal{Rigs: 4, Sessions: 3, Frames: 14, Spread: new(1.0)}
+}
 
 // Validate bounds the settings.
 func (t Thermal) Validate() error {
-	if t.Rigs < 1 || t.Rigs > 100 || t.Sessions < 1 || t.Sessions > 20 || t.Frames < 1 || t.Frames > 100 || !(t.Spread >= 0 && t.Spread <= 3) {
-		return errors.New("rigs and frames must be 1 to 100, sessions 1 to 20 and spread 0 to 3")
-	}
-	return nil
+	t = param.Filled(t)
+	return errors.Join(
+		param.Within("rigs", t.Rigs, 1, 100),
+		param.Within("sessions", t.Sessions, 1, 20),
+		param.Within("frames", t.Frames, 1, 100),
+		param.Within("spread", *t.Spread, 0, 3),
+	)
 }
 
 const rigRPM, rigRate = 1800, 5000
@@ -49,7 +56,11 @@ type shot struct {
 
 // Catalog lists the recordings, whose channels are "image" and "vibration".
 func (t Thermal) Catalog(seed uint64) *dataset.Catalog {
-	c := &dataset.Catalog{Name: "sim-thermal", Simulated: true, Columns: []string{"condition", "state", "defect", "rig", "session", "frame"}}
+	t = param.Filled(t)
+	c := &dataset.Catalog{
+		Name: "sim-thermal", Simulated: true,
+		Columns: []string{"condition", "state", "defect", "rig", "session", "frame"},
+	}
 	shots := map[string]shot{}
 	for _, condition := range []string{"normal", "unbalance", "misalignment", "looseness", "bearing", "bearing-unbalance"} {
 		state := "faulty"
@@ -71,7 +82,7 @@ func (t Thermal) Catalog(seed uint64) *dataset.Catalog {
 			}
 		}
 	}
-	c.Source = sim.Source(func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+	record := func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 		s, ok := shots[r.ID]
 		if !ok {
 			return nil, fmt.Errorf("sim-thermal has no recording %q", r.ID)
@@ -79,28 +90,28 @@ func (t Thermal) Catalog(seed uint64) *dataset.Catalog {
 		signals := make([]dataset.Signal, len(channels))
 		for i, name := range channels {
 			var err error
-			switch signals[i].Name = name; name {
+			signals[i].Name = name
+			switch name {
 			case "image":
 				signals[i].Image, err = t.photograph(seed, s)
 			case "vibration":
 				signals[i].Rate = rigRate
 				signals[i].Samples, err = t.listen(seed, s)
-			default:
-				err = fmt.Errorf("sim-thermal has no channel %q; it has image and vibration", name)
 			}
 			if err != nil {
 				return nil, err
 			}
 		}
 		return signals, nil
-	})
+	}
+	c.Source = sim.Source{Channels: []string{"image", "vibration"}, Record: record}
 	return c
 }
 
 func (t Thermal) build(seed uint64, condition string, number int) rig {
 	r := rig{name: fmt.Sprintf("%s-%d", condition, number+1), defect: "none"}
 	rng := param.Rand(seed, r.name, "faults")
-	severity := sim.Vary(rng, 0.2*t.Spread)
+	severity := t.vary(rng, 0.2)
 	switch condition {
 	case "unbalance":
 		r.unbalance = severity
@@ -109,7 +120,7 @@ func (t Thermal) build(seed uint64, condition string, number int) rig {
 	case "looseness":
 		r.looseness = severity
 	case "bearing-unbalance":
-		r.unbalance = sim.Vary(rng, 0.2*t.Spread)
+		r.unbalance = t.vary(rng, 0.2)
 		fallthrough
 	case "bearing":
 		r.bearing, r.defect = severity, []string{"outer", "inner", "ball", "cage"}[number%4]
@@ -125,13 +136,13 @@ func (t Thermal) listen(seed uint64, s shot) ([]float64, error) {
 		return nil, err
 	}
 	unit, session := param.Rand(seed, s.name, "housing"), param.Rand(seed, s.name, s.session, "sensor")
-	h := sim.NewHousing(unit, t.Spread/2)
-	h.Gain *= sim.Vary(session, 0.05*t.Spread)
+	h := sim.NewHousing(unit, *t.Spread/2)
+	h.Gain *= t.vary(session, 0.05)
 	rng := param.Rand(seed, s.name, s.session, s.frame, "vibration")
-	v := sim.NewVibration(rng, rigRate, rigRPM*sim.Vary(session, 0.002*t.Spread), 1, 1)
-	v.Tone(1, 2*sim.Vary(unit, 0.3*t.Spread)+12*s.unbalance+2*s.misalignment+3*s.looseness)
-	v.Tone(2, sim.Vary(unit, 0.3*t.Spread)+7*s.misalignment+2*s.looseness)
-	v.Tone(3, 0.5*sim.Vary(unit, 0.3*t.Spread)+3*s.misalignment+1.5*s.looseness)
+	v := sim.NewVibration(rng, rigRate, rigRPM*t.vary(session, 0.002), 1, 1)
+	v.Tone(1, 2*t.vary(unit, 0.3)+12*s.unbalance+2*s.misalignment+3*s.looseness)
+	v.Tone(2, t.vary(unit, 0.3)+7*s.misalignment+2*s.looseness)
+	v.Tone(3, 0.5*t.vary(unit, 0.3)+3*s.misalignment+1.5*s.looseness)
 	if s.looseness > 0 { // the housing lifts, and lands once a turn
 		v.Tone(0.5, 1.5*s.looseness)
 		v.Knocks(1, 0.002, func(float64) float64 { return 25 * s.looseness * sim.Vary(rng, 0.3) })
@@ -139,3 +150,6 @@ func (t Thermal) listen(seed uint64, s shot) ([]float64, error) {
 	v.Defect(s.defect, orders, 20*s.bearing)
 	return v.Record(h), nil
 }
+
+// vary returns a log-normal factor about 1, whose sigma grows with the spread.
+func (t Thermal) vary(rng *rand.Rand, sigma float64) float64 { return sim.Vary(rng, sigma*(*t.Spread)) }

@@ -17,13 +17,13 @@ import (
 func TestThermalHousingObeysItsHeatBalance(t *testing.T) {
 	power := (0.02 + 0.002*0.0095*25) * 60 * math.Pi
 	want := power / 0.35 * (1 - math.Exp(-1800*0.35/360))
-	if got := (Thermal{}).warm(1, shot{})[0].body; math.Abs(got-want) > 1e-9 {
+	if got := (Thermal{Spread: new(0.0)}).warm(1, shot{})[0].body; math.Abs(got-want) > 1e-9 {
 		t.Errorf("a sound housing is %g K warm after 30 minutes, want %g", got, want)
 	}
 }
 
 func TestThermalFaultsShowWhereTheyShould(t *testing.T) {
-	c := Thermal{Rigs: 1, Sessions: 1, Frames: 1}.Catalog(1)
+	c := Thermal{Rigs: 1, Sessions: 1, Frames: 1, Spread: new(0.0)}.Catalog(1)
 	left, right, order := map[string]int{}, map[string]int{}, map[string]float64{}
 	for _, r := range c.Recordings {
 		s, _, err := c.Source.Load(t.Context(), r, []string{"image", "vibration"})
@@ -51,7 +51,7 @@ func TestThermalFaultsShowWhereTheyShould(t *testing.T) {
 }
 
 func TestThermalSessionsDifferMoreThanFrames(t *testing.T) {
-	c := Thermal{Rigs: 1, Sessions: 2, Frames: 2, Spread: 1}.Catalog(1)
+	c := Thermal{Rigs: 1, Sessions: 2, Frames: 2}.Catalog(1)
 	frame := func(i int) []uint8 {
 		s, _, err := c.Source.Load(t.Context(), c.Recordings[i], []string{"image"})
 		if err != nil {
@@ -74,7 +74,7 @@ func TestThermalSessionsDifferMoreThanFrames(t *testing.T) {
 }
 
 func TestThermalVibrationHasNoSteadyPart(t *testing.T) {
-	c := Thermal{Rigs: 4, Sessions: 1, Frames: 1}.Catalog(1)
+	c := Thermal{Rigs: 4, Sessions: 1, Frames: 1, Spread: new(0.0)}.Catalog(1)
 	for _, r := range c.Recordings {
 		s, _, err := c.Source.Load(t.Context(), r, []string{"vibration"})
 		if err != nil {
