@@ -133,7 +133,7 @@ func exampleRecordings(t *testing.T) map[string]string {
 		if day, ok := map[string]string{"b7": "monday", "b8": "tuesday"}[bearing]; ok {
 			name = "new/" + day + ".wav"
 		}
-		files[name] = wav(signals[0].Samples, uint32(fleet.Rate))
+		files[name] = wav(signals[0].Samples, uint32(signals[0].Rate))
 	}
 	return files
 }
