@@ -1,6 +1,6 @@
 // Package lib identifies this build of faultlab, so that finished work is
 // reused only by the code that made it. The library itself is in the packages
-// below; package experiment is the way in.
+// below; packages task and eval are the way in.
 package lib
 
 import (
@@ -21,6 +21,7 @@ import (
 
 // The packages that compute. Those that only present results are left out.
 //
+//go:embed audit/*.go task/*.go trained/*.go work/*.go
 //go:embed bearing/*.go dataset/*.go dataset/*/*.go dataset/*/*/*.go dsp/*.go eval/*.go experiment/*.go feature/*.go
 //go:embed internal/*/*.go model/*.go model/*/*.go model/*/*/*/*.go paper/*/*.go param/*.go sim/*.go wavelet/*.go
 var sources embed.FS

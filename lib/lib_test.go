@@ -13,7 +13,7 @@ import (
 // A source file that Identity leaves out could change a result and leave the cache stale.
 func TestEverySourceCounts(t *testing.T) {
 	err := fs.WalkDir(os.DirFS("."), ".", func(name string, _ fs.DirEntry, err error) error {
-		if slices.Contains([]string{"cmd", "figure", "report", "testdata"}, path.Base(name)) {
+		if slices.Contains([]string{"cmd", "figure", "nb", "report", "verify", "testdata"}, path.Base(name)) {
 			return fs.SkipDir
 		}
 		computes := strings.Contains(name, "/") && (path.Ext(name) == ".go" || path.Ext(name) == ".s") && !strings.HasSuffix(name, "_test.go")

@@ -26,16 +26,11 @@ func TestSweepEqualsThePapersTables(t *testing.T) {
 			"Mr-stats": stats, "Mb-stats": stats, "Az-stats": stats, "Axyz-stats": stats,
 		} {
 			inputs := map[string][]int{} // by nodes
-			for _, c := range s.Models {
-				if c.Base != model {
-					continue
+			for i, c := range s.Job.Models {
+				if c.Name == model {
+					nodes := fmt.Sprint(c.Sweep["nodes"])
+					inputs[nodes] = append(inputs[nodes], len(s.Job.Features(i).Columns()))
 				}
-				search, err := s.Search(s.Plans[0], c)
-				if err != nil {
-					t.Fatal(err)
-				}
-				nodes := fmt.Sprint(c.Sweep["nodes"])
-				inputs[nodes] = append(inputs[nodes], len(search.Data.X[0]))
 			}
 			for nodes := 5; nodes <= 30; nodes += 5 {
 				if got := inputs[fmt.Sprint(nodes)]; !slices.Equal(got, want) {
@@ -47,9 +42,9 @@ func TestSweepEqualsThePapersTables(t *testing.T) {
 
 	t.Run("splits of Table 4", func(t *testing.T) {
 		got := map[string]string{}
-		for _, p := range s.Plans {
+		for _, p := range s.Job.Plans {
 			for _, f := range p.Folds {
-				got[p.Base] += fmt.Sprintf(" %d/%d", len(f.Train), len(f.Test))
+				got[p.Base] += fmt.Sprintf(" %d/%d", f.Train.Len(), f.Test.Len())
 			}
 		}
 		want := map[string]string{

@@ -7,7 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
 const resamples = 1000
@@ -18,18 +20,17 @@ const resamples = 1000
 // draws would understate the variance of the few units that studies have.
 // The resampled metric pools all folds, so its percentiles are moved by the
 // distance between that and the summary's own value.
-func (s *Set) bootstrap(summaries []Summary, t *tally, metrics []Metric, seed uint64) {
-	strata, note := s.strata(t)
+func bootstrap(summaries []Summary, t *Tally, counts []count, metrics []Metric, seed uint64) {
+	strata, note := strata(t.task, counts)
 	if note != "" {
 		for m := range summaries {
 			summaries[m].Note = note
 		}
 		return
 	}
-	rng, weight := param.Rand(seed, "bootstrap"), s.evenWeights()
-	centre := t.values(nil, metrics, weight)
+	rng, weight := param.Rand(seed, "bootstrap"), make([]float64, len(t.task.UnitNames()))
+	centre := t.values(metrics)
 	draws := make([][]float64, len(metrics))
-	var values []float64
 	for range resamples {
 		clear(weight)
 		for _, units := range strata {
@@ -38,8 +39,8 @@ func (s *Set) bootstrap(summaries []Summary, t *tally, metrics []Metric, seed ui
 				weight[units[rng.IntN(n)]] += float64(n) / float64(n-1)
 			}
 		}
-		values = t.values(values[:0], metrics, weight)
-		for m, v := range values {
+		t.reweigh(counts, weight)
+		for m, v := range t.values(metrics) {
 			if !math.IsNaN(v) {
 				draws[m] = append(draws[m], v)
 			}
@@ -50,32 +51,32 @@ func (s *Set) bootstrap(summaries []Summary, t *tally, metrics []Metric, seed ui
 			continue
 		}
 		slices.Sort(draws[m])
-		value, most := summaries[m].Value, 1.0
-		if metric.cost {
-			most = math.Inf(1)
+		value, least, most := summaries[m].Value, math.Inf(-1), math.Inf(1)
+		if bounded, ok := metric.(Bounded); ok {
+			least, most = bounded.Bounds()
 		}
 		end := func(p float64) float64 { return value + (stat.Quantile(p, stat.Empirical, draws[m], nil) - centre[m]) }
-		summaries[m].Low, summaries[m].High = max(0, min(value, end(0.025))), min(most, max(value, end(0.975)))
+		summaries[m].Low, summaries[m].High = max(least, min(value, end(0.025))), min(most, max(value, end(0.975)))
 	}
 }
 
 // strata groups the tested units for resampling, or says why they cannot be resampled.
-func (s *Set) strata(t *tally) (strata [][]int, note string) {
-	byClass := make([][]int, len(s.Classes))
-	for _, c := range t.counts {
+func strata(t *task.Task, counts []count) (strata [][]int, note string) {
+	byClass := make([][]int, len(t.Classes()))
+	for _, c := range counts {
 		byClass[c.truth] = append(byClass[c.truth], c.unit)
 	}
 	memberships := 0
 	for class, units := range byClass {
-		units = distinct(units)
+		units = lists.Distinct(units)
 		if len(units) == 1 {
-			return nil, fmt.Sprintf("no interval: class %s has one tested unit (%s)", s.Classes[class], s.Units[units[0]])
+			return nil, fmt.Sprintf("no interval: class %s has one tested unit (%s)", t.Classes()[class], t.UnitNames()[units[0]])
 		}
 		if len(units) > 0 {
 			strata, memberships = append(strata, units), memberships+len(units)
 		}
 	}
-	if all := distinct(slices.Concat(strata...)); len(all) < memberships {
+	if all := lists.Distinct(slices.Concat(strata...)); len(all) < memberships {
 		return [][]int{all}, ""
 	}
 	return strata, ""

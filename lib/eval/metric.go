@@ -1,158 +1,218 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// A Confusion counts test rows by true class (rows) and predicted class (columns).
-type Confusion [][]float64
-
-// A Metric scores predictions. Its value is NaN where it is undefined.
-type Metric struct {
-	Name  string
-	of    func(Confusion) float64 // nil for the area under the ROC curve
-	cost  bool                    // lower is better, and there is no upper bound
-	total bool                    // a sum over the rows, not a mean
-	// target is the one target, from 1, whose area is taken; 0 takes the mean of all.
-	target int
+// A Metric scores the predictions in a tally. Its value is NaN where it is undefined, and
+// higher is better unless it is a [Loss]. Intervals come from scoring tallies in which the
+// units have other weights, so a metric needs no more than this to get one.
+type Metric interface {
+	Name() string
+	Score(*Tally) float64
 }
 
-// The built-in metrics. Like scikit-learn's, BalancedAccuracy averages over the
-// classes that were tested, and MacroF1 over those tested or predicted.
-// MacroAUROC sets each class, or each target of a multi-label task, against the
-// rest, and is undefined unless all of them were tested.
-var (
-	Accuracy         = Metric{Name: "accuracy", of: accuracy}
-	BalancedAccuracy = Metric{Name: "balanced_accuracy", of: balancedAccuracy}
-	MacroF1          = Metric{Name: "macro_f1", of: macroF1}
-	MacroAUROC       = Metric{Name: "macro_auroc"}
-)
+// A Loss is a metric of which less is better.
+type Loss interface {
+	Metric
+	Loss()
+}
 
-// Metrics returns the built-in metrics.
-func Metrics() []Metric { return []Metric{Accuracy, BalancedAccuracy, MacroF1, MacroAUROC} }
+// A Bounded metric states the least and the most that it can be.
+type Bounded interface {
+	Bounds() (low, high float64)
+}
 
-// TargetMetrics returns the areas that MacroAUROC averages in a multi-label task,
-// one for each of the set's targets, with names such as "auroc_inner".
-func (s *Set) TargetMetrics() []Metric {
-	metrics := make([]Metric, len(s.Targets))
-	for t, name := range s.Targets {
-		metrics[t] = Metric{Name: "auroc_" + name, target: t + 1}
+// fraction bounds a metric by 0 and 1.
+type fraction struct{}
+
+func (fraction) Bounds() (low, high float64) { return 0, 1 }
+
+// Metrics returns the metrics that a study reports by default.
+func Metrics() []Metric { return []Metric{Accuracy{}, BalancedAccuracy{}, MacroF1{}, MacroAUROC{}} }
+
+// Headline returns the metric that tests and figures use: the first of the list, except that
+// accuracy gives way to balanced accuracy.
+func Headline(metrics []Metric) Metric {
+	has := func(m Metric) bool { return m.Name() == BalancedAccuracy{}.Name() }
+	if len(metrics) == 0 || metrics[0].Name() == (Accuracy{}).Name() && slices.ContainsFunc(metrics, has) {
+		return BalancedAccuracy{}
 	}
-	return metrics
+	return metrics[0]
 }
 
-// A Cost prices the errors that take one of the classes Truth for one of the
-// classes Predicted. In a name, * stands for any text.
+// Accuracy is the share of rows that are right.
+type Accuracy struct{ fraction }
+
+// Name returns "accuracy".
+func (Accuracy) Name() string { return "accuracy" }
+
+// Score computes the metric.
+func (Accuracy) Score(t *Tally) float64 {
+	right, all := 0.0, 0.0
+	for class, row := range t.Confusion {
+		right += row[class]
+		all += lists.Sum(row)
+	}
+	return right / all
+}
+
+// BalancedAccuracy is the mean recall of the classes that were tested.
+type BalancedAccuracy struct{ fraction }
+
+// Name returns "balanced_accuracy".
+func (BalancedAccuracy) Name() string { return "balanced_accuracy" }
+
+// Score computes the metric.
+func (BalancedAccuracy) Score(t *Tally) float64 {
+	total, classes := 0.0, 0.0
+	for class, row := range t.Confusion {
+		if n := lists.Sum(row); n > 0 {
+			total += row[class] / n
+			classes++
+		}
+	}
+	return total / classes
+}
+
+// MacroF1 is the mean F1 score of the classes that were tested or predicted.
+type MacroF1 struct{ fraction }
+
+// Name returns "macro_f1".
+func (MacroF1) Name() string { return "macro_f1" }
+
+// Score computes the metric.
+func (MacroF1) Score(t *Tally) float64 {
+	total, classes := 0.0, 0.0
+	for class, own := range t.Confusion {
+		n := lists.Sum(own)
+		for _, row := range t.Confusion {
+			n += row[class]
+		}
+		if n > 0 {
+			total += 2 * own[class] / n
+			classes++
+		}
+	}
+	return total / classes
+}
+
+// MacroAUROC is the mean of [Tally.Areas]. It is undefined unless every class, or target, was tested.
+type MacroAUROC struct{ fraction }
+
+// Name returns "macro_auroc".
+func (MacroAUROC) Name() string { return "macro_auroc" }
+
+// Score computes the metric.
+func (MacroAUROC) Score(t *Tally) float64 { return mean(t.Areas()) }
+
+// targetAUROC is one of the areas that MacroAUROC averages in a multi-label task.
+type targetAUROC struct {
+	fraction
+	target string
+	at     int
+}
+
+func (a targetAUROC) Name() string           { return "auroc_" + a.target }
+func (a targetAUROC) Score(t *Tally) float64 { return t.Areas()[a.at] }
+
+// A Cost is the sum of the prices of the errors in a test fold. The first rule that matches prices an error.
 type Cost struct {
+	Label  string  `toml:"name"`
+	PerRow bool    `toml:"per_row,omitempty"` // divides the sum by the number of rows
+	Prices []Price `toml:"costs,inline"`
+}
+
+// A Price is the cost of taking one of the classes Truth for one of the classes
+// Predicted. In a name, * stands for any text.
+type Price struct {
 	Truth     []string `toml:"truth"`
 	Predicted []string `toml:"predicted"`
 	Cost      float64  `toml:"cost"`
 }
 
-// CostMetric returns the metric that sums the costs of the errors among classes,
-// each priced by the first rule that matches, or with perRow their mean over rows.
-func CostMetric(name string, classes []string, rules []Cost, perRow bool) Metric {
-	price := lists.Matrix(len(classes), len(classes))
-	for t, truth := range classes {
-		for p, predicted := range classes {
-			at := slices.IndexFunc(rules, func(c Cost) bool { return matches(c.Truth, truth) && matches(c.Predicted, predicted) })
-			if at >= 0 && t != p {
-				price[t][p] = rules[at].Cost
+// Name returns the label.
+func (c Cost) Name() string { return c.Label }
+
+// Loss marks a cost as a [Loss].
+func (Cost) Loss() {}
+
+// Bounds returns 0 and infinity.
+func (Cost) Bounds() (low, high float64) { return 0, math.Inf(1) }
+
+// Score computes the metric.
+func (c Cost) Score(t *Tally) float64 {
+	cost, rows := 0.0, 0.0
+	for truth, row := range t.Confusion {
+		for predicted, n := range row {
+			rows += n
+			if n > 0 && truth != predicted {
+				cost += float64(n * c.price(t.Classes[truth], t.Classes[predicted]))
 			}
 		}
 	}
-	return Metric{Name: name, cost: true, total: !perRow, of: func(c Confusion) float64 {
-		cost, rows := 0.0, 0.0
-		for t := range c {
-			for p, n := range c[t] {
-				cost, rows = cost+float64(n*price[t][p]), rows+n
-			}
-		}
-		if perRow {
-			return cost / rows
-		}
-		return cost
-	}}
+	if c.PerRow {
+		return cost / rows
+	}
+	return cost / float64(t.Pools)
 }
 
-// Check reports a rule that names no class or has no sensible cost.
-func (c Cost) Check(classes []string) error {
-	if len(c.Truth) == 0 || len(c.Predicted) == 0 || !(c.Cost >= 0) || math.IsInf(c.Cost, 0) {
-		return fmt.Errorf("a rule needs truth, predicted and a cost of 0 or more")
+func (c Cost) price(truth, predicted string) float64 {
+	for _, p := range c.Prices {
+		if param.MatchAny(p.Truth, truth) && param.MatchAny(p.Predicted, predicted) {
+			return p.Cost
+		}
 	}
-	for _, pattern := range slices.Concat(c.Truth, c.Predicted) {
-		if !slices.ContainsFunc(classes, func(class string) bool { return param.Match(pattern, class) }) {
-			return fmt.Errorf("%q is none of the classes %s", pattern, lists.Text(classes))
+	return 0
+}
+
+// Check refuses a rule that names no class or has no sensible cost.
+func (c Cost) Check(classes []string) error {
+	if c.Label == "" || len(c.Prices) == 0 {
+		return errors.New("it needs costs, and a name")
+	}
+	for _, p := range c.Prices {
+		if len(p.Truth) == 0 || len(p.Predicted) == 0 || !(p.Cost >= 0) || math.IsInf(p.Cost, 0) {
+			return errors.New("a rule needs truth, predicted and a cost of 0 or more")
+		}
+		for _, pattern := range slices.Concat(p.Truth, p.Predicted) {
+			if !slices.ContainsFunc(classes, func(class string) bool { return param.Match(pattern, class) }) {
+				return fmt.Errorf("%q is none of the classes %s", pattern, lists.Text(classes))
+			}
 		}
 	}
 	return nil
 }
 
-func matches(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(p string) bool { return param.Match(p, name) })
-}
-
-func accuracy(c Confusion) float64 {
-	right, all := 0.0, 0.0
-	for t := range c {
-		right, all = right+c[t][t], all+sum(c[t])
-	}
-	return right / all
-}
-
-func balancedAccuracy(c Confusion) float64 {
-	total, classes := 0.0, 0.0
-	for t := range c {
-		if n := sum(c[t]); n > 0 {
-			total, classes = total+c[t][t]/n, classes+1
-		}
-	}
-	return total / classes
-}
-
-func macroF1(c Confusion) float64 {
-	total, classes := 0.0, 0.0
-	for t := range c {
-		n := sum(c[t])
-		for _, row := range c {
-			n += row[t]
-		}
-		if n > 0 {
-			total, classes = total+2*c[t][t]/n, classes+1
-		}
-	}
-	return total / classes
-}
-
 // chance returns what guessing scores on test rows with these class counts: the
 // best guess for accuracy where every class is tested, and else a uniform guess.
-func (m Metric) chance(counts []float64) float64 {
-	switch {
-	case m.of == nil:
-		return 0.5
-	case m.Name == Accuracy.Name && !slices.Contains(counts, 0):
-		return slices.Max(counts) / sum(counts)
+func chance(m Metric, t *task.Task, counts []float64) float64 {
+	if _, ok := m.(Accuracy); ok && !slices.Contains(counts, 0) {
+		return slices.Max(counts) / lists.Sum(counts)
 	}
-	guess := lists.Matrix(len(counts), len(counts))
-	for t, n := range counts {
-		for p := range guess[t] {
-			guess[t][p] = n / float64(len(counts))
-		}
-	}
-	return m.of(guess)
+	return m.Score(guessed(t, counts))
 }
 
-// sum adds from left to right. The last bits of floats.Sum depend on alignment.
-func sum(x []float64) (total float64) {
-	for _, v := range x {
-		total += v
-	}
-	return total
+// readsScores reports whether a metric needs the classes' scores, and not only the predicted class.
+func readsScores(m Metric, t *task.Task) bool {
+	tally := guessed(t, t.ClassCounts())
+	m.Score(tally)
+	return tally.asked
 }
 
-func mean(x []float64) float64 { return sum(x) / float64(len(x)) }
+func mean(x []float64) float64 { return lists.Sum(x) / float64(len(x)) }
+
+// TargetAUROCs returns a metric for each target of a multi-label task, with names such as "auroc_inner".
+func TargetAUROCs(targets []string) (metrics []Metric) {
+	for at, target := range targets {
+		metrics = append(metrics, targetAUROC{target: target, at: at})
+	}
+	return metrics
+}

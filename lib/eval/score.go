@@ -1,12 +1,15 @@
 package eval
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
 // How a summary was taken.
@@ -43,17 +46,33 @@ type UnitScore struct {
 type Scores struct {
 	Folds     []Score
 	Summary   []Summary
+	Classes   []string  // of Confusion
 	Confusion Confusion // summed over folds and rounds
 	ByUnit    []UnitScore
 }
 
-// Of returns the summary of a metric, and whether there is one.
-func (s Scores) Of(metric string) (Summary, bool) {
-	at := slices.IndexFunc(s.Summary, func(m Summary) bool { return m.Metric == metric })
-	if at < 0 {
-		return undefined(metric), false
+// Of returns the summary of a metric. Where there is none, the error lists the metrics.
+func (s Scores) Of(metric string) (Summary, error) {
+	summary, err := lists.Find("metric", metric, s.Summary, func(m Summary) string { return m.Metric })
+	if err != nil {
+		return undefined(metric), err
 	}
-	return s.Summary[at], true
+	return summary, nil
+}
+
+// ByFold returns a metric on each fold.
+func (s Scores) ByFold(metric string) ([]float64, error) {
+	_, err := s.Of(metric)
+	folds := lists.Filter(s.Folds, func(f Score) bool { return f.Metric == metric })
+	return lists.Map(folds, func(f Score) float64 { return f.Value }), err
+}
+
+// String writes the value with its interval.
+func (s Summary) String() string {
+	if math.IsNaN(s.Low) {
+		return fmt.Sprintf("%s %.3f", s.Metric, s.Value)
+	}
+	return fmt.Sprintf("%s %.3f (95%% interval %.3f to %.3f)", s.Metric, s.Value, s.Low, s.High)
 }
 
 func undefined(metric string) Summary {
@@ -61,16 +80,16 @@ func undefined(metric string) Summary {
 	return Summary{Metric: metric, Value: nan, Low: nan, High: nan, SD: nan, Chance: nan, Over: MeanOverFolds}
 }
 
-// Score measures the predictions for the folds' test rows, one a fold. The seed
-// is the bootstrap's. The predictions' own measures are averaged over folds.
-func (s *Set) Score(folds []Fold, predictions []model.Prediction, metrics []Metric, seed uint64) Scores {
+// score measures the predictions for the test rows of t's folds. The seed is the
+// bootstrap's. The predictions' own measures are averaged over folds.
+func score(t *task.Task, folds []task.Fold, predictions []model.Prediction, metrics []Metric, seed uint64) Scores {
 	var scores Scores
 	measures := map[string][]float64{}
 	byFold := make([][]float64, len(folds))
 	for n, f := range folds {
-		byFold[n] = s.measure(pool{f.Test, predictions[n]}, metrics)
+		byFold[n] = newTally(t, pool{{f.Test, predictions[n]}}).values(metrics)
 		for m, value := range byFold[n] {
-			scores.Folds = append(scores.Folds, Score{f.Round, f.Number, metrics[m].Name, value})
+			scores.Folds = append(scores.Folds, Score{f.Round, f.Number, metrics[m].Name(), value})
 		}
 		for _, name := range slices.Sorted(maps.Keys(predictions[n].Measures)) {
 			value := predictions[n].Measures[name]
@@ -79,101 +98,68 @@ func (s *Set) Score(folds []Fold, predictions []model.Prediction, metrics []Metr
 		}
 	}
 
-	pools, over := s.pools(folds, predictions)
+	pools, over := poolsOf(folds, predictions)
 	byPool := byFold
 	if over == Pooled {
-		byPool = s.measureEach(pools, metrics)
+		byPool = lists.Map(pools, func(p pool) []float64 { return newTally(t, p).values(metrics) })
 	}
-	all := s.tally(pools, ranks(metrics))
-	scores.Confusion, scores.ByUnit = s.count(all)
-	tested := make([]float64, len(s.Classes))
-	for class, row := range scores.Confusion {
-		tested[class] = sum(row) / float64(len(pools))
-	}
+	all := newTally(t, pools...)
+	counts := all.counts()
+	scores.Classes, scores.ByUnit = t.Classes(), byUnit(t, counts)
+	scores.Confusion = lists.Map(all.Confusion, slices.Clone)
+	tested := lists.Map(all.Confusion, func(row []float64) float64 { return lists.Sum(row) / float64(len(pools)) })
 	for m, metric := range metrics {
-		summary := summarise(metric.Name, column(byPool, m))
-		summary.Over, summary.Chance = over, metric.chance(tested)
+		summary := summarise(metric.Name(), lists.Column(byPool, m))
+		summary.Over, summary.Chance = over, chance(metric, t, tested)
 		scores.Summary = append(scores.Summary, summary)
 	}
-	s.bootstrap(scores.Summary, all, metrics, seed)
+	bootstrap(scores.Summary, all, counts, metrics, seed)
 	for _, name := range slices.Sorted(maps.Keys(measures)) {
 		scores.Summary = append(scores.Summary, summarise(name, measures[name]))
 	}
 	return scores
 }
 
-// Value returns one metric over the folds, by the rule of [Summary.Over].
-func (s *Set) Value(folds []Fold, predictions []model.Prediction, metric Metric) float64 {
-	pools, _ := s.pools(folds, predictions)
-	return mean(column(s.measureEach(pools, []Metric{metric}), 0))
+// value returns one metric over the folds, by the rule of [Summary.Over].
+func value(folds []task.Fold, predictions []model.Prediction, metric Metric) float64 {
+	pools, _ := poolsOf(folds, predictions)
+	return mean(lists.Map(pools, func(p pool) float64 { return metric.Score(newTally(folds[0].Test, p)) }))
 }
 
-// pools returns the folds where each tests every class, and else the rounds.
-func (s *Set) pools(folds []Fold, predictions []model.Prediction) (pools []pool, over string) {
+// poolsOf returns the folds where each tests every class, and else the rounds.
+func poolsOf(folds []task.Fold, predictions []model.Prediction) (pools []pool, over string) {
 	over = MeanOverFolds
-	if !s.complete(folds) {
+	if !complete(folds) {
 		over = Pooled
 	}
 	for n, f := range folds {
 		if over == MeanOverFolds || n == 0 || f.Round != folds[n-1].Round {
-			pools = append(pools, pool{})
+			pools = append(pools, nil)
 		}
-		pools[len(pools)-1].add(f, predictions[n])
+		pools[len(pools)-1] = append(pools[len(pools)-1], tested{f.Test, predictions[n]})
 	}
 	return pools, over
 }
 
 // complete reports whether every test fold holds every class.
-func (s *Set) complete(folds []Fold) bool {
-	return !slices.ContainsFunc(folds, func(f Fold) bool { return s.missingClass(f.Test) >= 0 })
+func complete(folds []task.Fold) bool {
+	return !slices.ContainsFunc(folds, func(f task.Fold) bool { return f.Test.MissingClass() >= 0 })
 }
 
-func (s *Set) measure(p pool, metrics []Metric) []float64 {
-	if ranks(metrics) {
-		return s.tally([]pool{p}, true).values(nil, metrics, s.evenWeights())
-	}
-	confusion := lists.Matrix(len(s.Classes), len(s.Classes))
-	for n, i := range p.rows {
-		confusion[s.Rows[i].Class][p.Class[n]]++
-	}
-	values := make([]float64, len(metrics))
-	for m, metric := range metrics {
-		values[m] = metric.of(confusion)
-	}
-	return values
-}
-
-func (s *Set) measureEach(pools []pool, metrics []Metric) [][]float64 {
-	values := make([][]float64, len(pools))
-	for n, p := range pools {
-		values[n] = s.measure(p, metrics)
-	}
-	return values
-}
-
-func (s *Set) count(t *tally) (Confusion, []UnitScore) {
-	confusion := lists.Matrix(len(s.Classes), len(s.Classes))
-	byUnit := map[int]UnitScore{}
-	for _, c := range t.counts {
-		confusion[c.truth][c.predicted] += c.n
-		key := c.truth*len(s.Units) + c.unit
-		u := UnitScore{s.Units[c.unit], s.Classes[c.truth], byUnit[key].Tested + int(c.n), byUnit[key].Right}
-		if c.predicted == c.truth {
-			u.Right += int(c.n)
+// byUnit sums the counts of each unit and class, in the order of the classes.
+func byUnit(t *task.Task, counts []count) []UnitScore {
+	groups := lists.GroupBy(counts, func(c count) [2]int { return [2]int{c.truth, c.unit} })
+	slices.SortFunc(groups, func(a, b []count) int { return cmp.Or(a[0].truth-b[0].truth, a[0].unit-b[0].unit) })
+	return lists.Map(groups, func(same []count) UnitScore {
+		u := UnitScore{Unit: t.UnitNames()[same[0].unit], Class: t.Classes()[same[0].truth]}
+		for _, c := range same {
+			u.Tested += int(c.n)
+			if c.predicted == c.truth {
+				u.Right += int(c.n)
+			}
 		}
-		byUnit[key] = u
-	}
-	var units []UnitScore
-	for _, key := range slices.Sorted(maps.Keys(byUnit)) {
-		units = append(units, byUnit[key])
-	}
-	return confusion, units
-}
-
-func (s *Set) evenWeights() []float64 { return slices.Repeat([]float64{1}, len(s.Units)) }
-
-func ranks(metrics []Metric) bool {
-	return slices.ContainsFunc(metrics, func(m Metric) bool { return m.of == nil })
+		return u
+	})
 }
 
 func summarise(metric string, values []float64) Summary {
@@ -189,12 +175,4 @@ func variance(x []float64) float64 {
 		squares += float64((v - centre) * (v - centre))
 	}
 	return squares / float64(len(x)-1)
-}
-
-func column(rows [][]float64, at int) []float64 {
-	values := make([]float64, len(rows))
-	for i, row := range rows {
-		values[i] = row[at]
-	}
-	return values
 }

@@ -2,14 +2,19 @@ package eval
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/tasktest"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
 const tolerance = 1e-12
@@ -41,24 +46,55 @@ func near(t *testing.T, what string, got, want float64) {
 	}
 }
 
+// labelled returns a task of one row per label.
+func labelled(t *testing.T, labels []string, targets ...string) *task.Task {
+	t.Helper()
+	c := &dataset.Catalog{Columns: []string{"label", "unit"}}
+	for i, label := range labels {
+		c.Recordings = append(c.Recordings, dataset.Recording{Attr: map[string]string{"label": label, "unit": fmt.Sprint(i % 3)}})
+	}
+	s, err := task.New(c, task.Spec{Label: "label", Unit: "unit", Targets: targets})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func measure(t *testing.T, m Metric, test *task.Task, p model.Prediction) float64 {
+	t.Helper()
+	value, err := Measure(m, test, p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
 func TestMetricsMatchScikitLearn(t *testing.T) {
 	r := readReference(t)
-	s := &Set{Classes: []string{"a", "a+b", "b"}, Units: []string{"u", "v", "w"}}
-	for i, class := range r.Truth {
-		s.Rows = append(s.Rows, Row{Class: class, Unit: i % 3})
-	}
-	folds, predictions := []Fold{{Test: s.All()}}, []model.Prediction{{Class: r.Predicted, Scores: r.Scores}}
+	labels, p := lists.Pick([]string{"a", "a+b", "b"}, r.Truth), model.Prediction{Class: r.Predicted, Scores: r.Scores}
 	for _, m := range Metrics() {
-		near(t, m.Name, s.Value(folds, predictions, m), r.Metrics[m.Name])
+		near(t, m.Name(), measure(t, m, labelled(t, labels), p), r.Metrics[m.Name()])
 	}
-	s.Targets = []string{"a", "b"}
-	near(t, "multi-label AUROC", s.Value(folds, predictions, MacroAUROC), r.Multilabel)
+	near(t, "multi-label AUROC", measure(t, MacroAUROC{}, labelled(t, labels, "a", "b"), p), r.Multilabel)
+}
+
+// A target's score is the sum over the classes that hold it. The areas are counted by hand.
+func TestEachTargetHasItsOwnArea(t *testing.T) {
+	s := labelled(t, []string{"ball", "ball+inner", "healthy", "inner"}, "inner", "ball")
+	scored := model.FromScores([][]float64{{1, 0, 7, 0}, {2, 3, 2, 1}, {1, 1, 6, 0}, {0, 1, 2, 5}})
+	want := map[string]float64{"auroc_inner": 1, "auroc_ball": 2.5 / 4, "macro_auroc": 6.5 / 8}
+	for _, m := range append(TargetAUROCs(s.Spec().Targets), MacroAUROC{}) {
+		near(t, m.Name(), measure(t, m, s, scored), want[m.Name()])
+		if got := measure(t, m, s, model.Prediction{Class: scored.Class}); !math.IsNaN(got) {
+			t.Errorf("%s is %g with no scores, want NaN", m.Name(), got)
+		}
+	}
 }
 
 func TestCorrectedTestMatchesSciPy(t *testing.T) {
-	r, s := readReference(t), fleet([]int{6, 6}, 2, 100)
-	folds := cut(t, Split{}, s)
-	tests := s.Compare(folds, Accuracy, []Contender{{"z", r.Values[2]}, {"x", r.Values[0]}, {"y", r.Values[1]}})
+	r, s := readReference(t), tasktest.Fleet([]int{6, 6}, 2, 0)
+	folds := cut(t, HoldOut{}, s)
+	tests := compare(folds, Accuracy{}, []contender{{"z", r.Values[2]}, {"x", r.Values[0]}, {"y", r.Values[1]}})
 	for i := range r.T {
 		near(t, "t", tests[i].T, r.T[i])
 		near(t, "p", tests[i].P, r.P[i])
@@ -69,31 +105,31 @@ func TestCorrectedTestMatchesSciPy(t *testing.T) {
 func TestTooLittleEvidenceGivesNoP(t *testing.T) {
 	for want, c := range map[string]struct {
 		units []int
-		split Split
+		split Splitter
 	}{
-		"too few independent units: 9": {[]int{3, 3, 3}, Split{OnePer: []string{"class"}}},
-		"too few distinct folds: 2":    {[]int{6, 6}, Split{HoldOut: "load", Rounds: 10}},
+		"too few independent units: 9": {[]int{3, 3, 3}, HoldOut{OnePer: []string{"class"}}},
+		"too few distinct folds: 2":    {[]int{6, 6}, Split{Splitter: HoldOut{Column: "load"}, Rounds: 10}},
 	} {
-		s := fleet(c.units, 2, 100)
+		s := tasktest.Fleet(c.units, 2, 0)
 		folds, rng := cut(t, c.split, s), param.Rand(1)
 		values := make([]float64, len(folds))
 		for i := range values {
 			values[i] = rng.Float64()
 		}
-		if test := s.Compare(folds, Accuracy, []Contender{{"x", values}})[0]; !math.IsNaN(test.P) || !strings.HasPrefix(test.Note, want) {
+		if test := compare(folds, Accuracy{}, []contender{{"x", values}})[0]; !math.IsNaN(test.P) || !strings.HasPrefix(test.Note, want) {
 			t.Errorf("got %+v, want %q", test, want)
 		}
 	}
 }
 
 // answer predicts every fold, rightly for the units that right accepts.
-func answer(s *Set, folds []Fold, right func(unit int) bool) []model.Prediction {
+func answer(s *task.Task, folds []task.Fold, right func(unit int) bool) []model.Prediction {
 	predictions := make([]model.Prediction, len(folds))
 	for n, f := range folds {
-		for _, i := range f.Test {
-			class := s.Rows[i].Class
-			if !right(s.Rows[i].Unit) {
-				class = (class + 1) % len(s.Classes)
+		for _, r := range f.Test.Rows() {
+			class := r.Class
+			if !right(r.Unit) {
+				class = (class + 1) % len(s.Classes())
 			}
 			predictions[n].Class = append(predictions[n].Class, class)
 		}
@@ -104,9 +140,9 @@ func answer(s *Set, folds []Fold, right func(unit int) bool) []model.Prediction 
 func TestIntervalResamplesUnits(t *testing.T) {
 	var widths []float64
 	for _, windows := range []int{1, 50} {
-		s := fleet([]int{20, 20}, windows, 100)
-		folds := cut(t, Split{}, s)
-		got := s.Score(folds, answer(s, folds, func(unit int) bool { return unit%2 == 0 }), Metrics(), 1)
+		s := tasktest.Fleet([]int{20, 20}, windows, 0)
+		folds := cut(t, HoldOut{}, s)
+		got := score(s, folds, answer(s, folds, func(unit int) bool { return unit%2 == 0 }), Metrics(), 1)
 		summary, _ := got.Of("balanced_accuracy")
 		near(t, "the pooled score", summary.Value, 0.5)
 		near(t, "chance", summary.Chance, 0.5)
@@ -122,35 +158,35 @@ func TestIntervalResamplesUnits(t *testing.T) {
 }
 
 func TestCostMetric(t *testing.T) {
-	s := fleet([]int{2, 2}, 5, 100)
-	folds := cut(t, Split{HoldOut: "size"}, s)
-	rules := []Cost{{[]string{"b"}, []string{"*"}, 4}, {[]string{"*"}, []string{"*"}, 3}}
+	s := tasktest.Fleet([]int{2, 2}, 5, 0)
+	folds := cut(t, HoldOut{Column: "size"}, s)
+	rules := []Price{{[]string{"b"}, []string{"*"}, 4}, {[]string{"*"}, []string{"*"}, 3}}
 	wrong := answer(s, folds, func(int) bool { return false })
-	near(t, "the sum", s.Value(folds, wrong, CostMetric("cost", s.Classes, rules, false)), 10*4+10*3)
-	near(t, "the mean", s.Value(folds, wrong, CostMetric("cost", s.Classes, rules, true)), 3.5)
-	if scores := s.Score(folds, wrong, Metrics(), 1); scores.Summary[0].Over != MeanOverFolds || !slices.Equal(scores.Confusion[0], []float64{0, 20}) {
+	near(t, "the sum", value(folds, wrong, Cost{Prices: rules}), 10*4+10*3)
+	near(t, "the mean", value(folds, wrong, Cost{Prices: rules, PerRow: true}), 3.5)
+	if scores := score(s, folds, wrong, Metrics(), 1); scores.Summary[0].Over != MeanOverFolds || !slices.Equal(scores.Confusion[0], []float64{0, 20}) {
 		t.Errorf("got %+v", scores)
 	}
 }
 
 func TestChanceAccuracy(t *testing.T) {
-	near(t, "chance with every class tested", Accuracy.chance([]float64{6, 3, 1}), 0.6)
-	near(t, "chance with one class tested", Accuracy.chance([]float64{0, 8, 0, 0}), 0.25)
+	near(t, "chance with every class tested", chance(Accuracy{}, nil, []float64{6, 3, 1}), 0.6)
+	near(t, "chance with one class tested", chance(Accuracy{}, tasktest.Fleet([]int{1, 1, 1, 1}, 1, 0), []float64{0, 8, 0, 0}), 0.25)
 }
 
 func TestFoldValuesFollowThePooledMetric(t *testing.T) {
-	s := fleet([]int{20, 3}, 5, 100)
-	folds := cut(t, Split{}, s)
+	s := tasktest.Fleet([]int{20, 3}, 5, 0)
+	folds := cut(t, HoldOut{}, s)
 	predictions := make([]model.Prediction, len(folds))
 	var own []float64
 	for n, f := range folds { // the first n%4 of a fold's 10 rows are taken for class b, and the rest for a
 		predictions[n].Class = slices.Concat(slices.Repeat([]int{1}, n%4), make([]int, 10-n%4))
-		own = append(own, s.Value([]Fold{f}, predictions[n:], Accuracy))
+		own = append(own, value([]task.Fold{f}, predictions[n:], Accuracy{}))
 	}
-	if got, want := mean(s.FoldValues(folds, predictions, BalancedAccuracy)), (0.85+0.1)/2; math.Abs(got-want) > 1e-12 {
+	if got, want := mean(foldValues(folds, predictions, BalancedAccuracy{})), (0.85+0.1)/2; math.Abs(got-want) > 1e-12 {
 		t.Errorf("the mean is %v, want the balanced accuracy %v", got, want)
 	}
-	if got := s.FoldValues(folds, predictions, Accuracy); !slices.EqualFunc(got, own, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+	if got := foldValues(folds, predictions, Accuracy{}); !slices.EqualFunc(got, own, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
 		t.Errorf("got %v, want the accuracies of equal folds, %v", got, own)
 	}
 }

@@ -4,191 +4,257 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
-	"strings"
 
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// The values of [Split.HoldOut] that are no column.
+// Limits on the folds of a study.
 const (
-	Window  = "window"  // shuffle windows, whatever their unit
-	Stretch = "stretch" // cut each recording into contiguous stretches
-)
-
-// Limits on one split.
-const (
-	MaxFolds   = 100_000
+	MaxFolds   = 100_000     // of one split
 	MaxMembers = 200_000_000 // folds times rows
+	MaxFits    = 1_000_000   // outer and inner folds, over all splits and models
 )
 
 const defaultFolds = 5
 
-// A Split is a rule that cuts rows into folds. Its zero value holds out each
-// unit in turn. docs/manifest.md describes the fields under their manifest keys.
+// A Splitter cuts a task into one round of folds, whose sides are views of that task. Its
+// only source of chance is rng. It cuts the training rows again for tuning, unless it is a [Nester].
+type Splitter interface {
+	Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error)
+}
+
+// A Nester is a splitter with another rule for its inner folds.
+type Nester interface {
+	Inner() Splitter
+}
+
+// A Split is a splitter with the settings that any splitter can have.
 type Split struct {
-	Name        string
-	HoldOut     string // a column, Window or Stretch; default: the unit
-	Folds       int
-	InnerFolds  int
-	Rounds      int
-	Test        []string // the values of HoldOut that are tested
-	TestShare   float64
-	TrainCount  map[string]int // windows by class
-	TestCount   map[string]int // nil tests the rest
-	OnePer      []string       // columns
-	Draws       int
-	AlsoHoldOut *Apart
-	CountsLike  *Split
+	Splitter                 // default: HoldOut{}
+	Name     string          // default: the splitter's, such as "by-load". The folds' seeds depend on it
+	Sweep    param.Values    // marks it as a point of a sweep, NAME[key=value]
+	Rounds   int             // repeats it with fresh random choices
+	Where    task.Conditions // narrows the task, for this split alone
+	Overlap  *float64        // one of the task's Overlaps
+	// Like makes it a control: it has the folds and class counts of another split, on shuffled
+	// windows. Its own Splitter then gives only the inner folds.
+	Like      *Split
+	Estimates []Estimate
 }
 
-// Apart keeps some rows apart by a second column.
-type Apart struct {
-	Column     string
-	Recordings map[string]bool // by ID
-}
-
-// A Fold is one choice of training and test rows, as sorted indices into a set's Rows.
-type Fold struct {
-	Round, Number int    // from 1
-	HeldOut       string // the values held out, where a few name the fold
-	Train, Test   []int
-	Seed          uint64 // of everything done within the fold
-}
-
-// Cut returns the folds of every round. They depend on the set, the rule, its
-// name and the seed alone. A training set that lacks a class is an error.
-func (s Split) Cut(set *Set, seed uint64) ([]Fold, error) {
-	folds, err := s.cut(set, seed)
-	if err != nil {
-		return nil, fmt.Errorf("split %s: %w", s.Name, err)
+// asSplit returns a splitter as a Split, with its defaults filled in.
+func asSplit(s Splitter) Split {
+	split, ok := s.(Split)
+	if !ok {
+		split = Split{Splitter: s}
 	}
-	for _, f := range folds {
-		if class := set.missingClass(f.Train); class >= 0 {
-			units := set.unitsOf(class)
-			advice := "hold out fewer of its units at a time, or leave the class out with `where`"
-			if len(units) == 1 {
-				advice = fmt.Sprintf("record a second unit, leave the class out with `where`, or accept a leaky score with shared = [%q] in [data]", set.Classes[class])
+	if split.Splitter == nil {
+		split.Splitter = HoldOut{}
+	}
+	split.Name = cmp.Or(split.Name, param.Name(split.Splitter))
+	return split
+}
+
+// A Plan is a split that has been cut into folds.
+type Plan struct {
+	SplitPoint
+	Leaky bool   // some fold has a unit on both sides
+	Tests []Test // between its models, on the headline metric
+
+	// A stored result has neither of these.
+	Task  *task.Task  // the rows that the split uses
+	Folds []task.Fold // of every round
+
+	split Split
+}
+
+// Cut returns the folds of a split, as a study with this seed has them. They depend on the
+// task, the rule, its name and the seed alone. A training set that lacks a class is an error.
+func Cut(t *task.Task, s Splitter, seed uint64) (*Plan, error) {
+	p, err := newPlan(t, s, seed)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.check()
+}
+
+func (p *Plan) check() error {
+	if err := audit.Refusal(audit.MissingClass(p.Task, p.Folds)); err != nil {
+		return fmt.Errorf("split %s: %w", p.Name, err)
+	}
+	return nil
+}
+
+// Splitter returns the rule that the plan was cut by.
+func (p *Plan) Splitter() Splitter { return p.split.Splitter }
+
+// HoldsOutUnit reports whether the split's rule is to hold out the unit itself.
+func (p *Plan) HoldsOutUnit() bool {
+	s := p.split.Splitter
+	if apart, ok := s.(Apart); ok {
+		s = apart.Splitter
+	}
+	h, ok := s.(HoldOut)
+	if !ok {
+		return false
+	}
+	column, _ := h.column(p.Task) // it has been cut by that column
+	return column == p.Task.Spec().Unit
+}
+
+func newPlan(t *task.Task, s Splitter, seed uint64) (*Plan, error) {
+	if t.Err() != nil || !t.IsRead() {
+		return nil, cmp.Or(t.Err(), task.ErrUnread)
+	}
+	split := asSplit(s)
+	p := &Plan{SplitPoint: SplitPoint{NewPoint(split.Name, split.Sweep), split.Where.String()}, split: split}
+	overlap := t.Spec().Overlap
+	if split.Overlap != nil {
+		overlap = *split.Overlap
+	}
+	p.Task = t.Matching(split.Where).AtOverlap(overlap).Compact()
+	if err := p.cut(t, seed); err != nil {
+		return nil, fmt.Errorf("split %s: %w", p.Name, err)
+	}
+	p.Leaky = slices.ContainsFunc(p.Folds, task.Fold.Leaky)
+	return p, nil
+}
+
+// cut sets p.Folds. Whole is the task before the split narrowed it.
+func (p *Plan) cut(whole *task.Task, seed uint64) error {
+	t, rounds := p.Task, max(p.split.Rounds, 1)
+	switch {
+	case t.Err() != nil:
+		return t.Err()
+	case len(t.Classes()) < 2:
+		return fmt.Errorf("column %s holds only the class %q, and a study needs two", t.Spec().Label, lists.Text(t.Classes()))
+	case p.split.Rounds < 0:
+		return errors.New("rounds must be at least 1")
+	}
+	for _, kind := range p.split.Estimates {
+		if !slices.Contains(estimates, kind) {
+			return lists.Unknown("estimate", string(kind), lists.Map(estimates, func(e Estimate) string { return string(e) }))
+		}
+	}
+	pattern, err := p.pattern(whole, seed)
+	if err != nil {
+		return err
+	}
+	for round := 1; round <= rounds; round++ {
+		splitter := p.split.Splitter
+		if pattern != nil {
+			splitter = shuffledLike(pattern[(round-1)%len(pattern)])
+		}
+		folds, err := cutViews(splitter, t, param.Rand(seed, "split", p.Name, round))
+		if err = cmp.Or(err, checkSize(min(rounds, MaxFolds+1)*len(folds), t.Len())); err != nil {
+			return err
+		}
+		for i, f := range folds {
+			if f.Test.Len() == 0 || f.Train.Len() == 0 {
+				return fmt.Errorf("fold %d has %d training and %d test rows: there are too few rows or groups for this split",
+					i+1, f.Train.Len(), f.Test.Len())
 			}
-			return folds, &ClassError{Finding{Split: s.Name, Check: "missing-class", Level: Confound, Fix: advice,
-				Detail: fmt.Sprintf("the training set of fold %d lacks class %q, whose units are: %s", f.Number, set.Classes[class], lists.Text(units))}}
+			f.Round, f.Number = round, i+1
+			f.Seed = param.Seed(seed, "fold", p.Name, round, i+1)
+			p.Folds = append(p.Folds, f)
+		}
+	}
+	return nil
+}
+
+// pattern returns the rounds of the split that p is a control of, or nil.
+func (p *Plan) pattern(whole *task.Task, seed uint64) ([][]task.Fold, error) {
+	if p.split.Like == nil {
+		return nil, nil
+	}
+	errUnlike := fmt.Errorf("counts_like: %s must have the same where and overlap, and be no control itself", asSplit(*p.split.Like).Name)
+	if p.split.Like.Like != nil {
+		return nil, errUnlike
+	}
+	like, err := newPlan(whole, *p.split.Like, seed)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Equal(like.Task.Numbers(), p.Task.Numbers()) {
+		return nil, errUnlike
+	}
+	return lists.GroupBy(like.Folds, func(f task.Fold) int { return f.Round }), nil
+}
+
+// cutViews cuts t, and makes sure that each side is a view of t itself. So a splitter
+// cannot bring in other rows, such as the outer test rows.
+func cutViews(s Splitter, t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
+	folds, err := s.Cut(t, rng)
+	if err != nil {
+		return nil, err
+	}
+	if len(folds) == 0 {
+		return nil, errors.New("the splitter gave no fold")
+	}
+	for i, f := range folds {
+		if f.Train == nil || f.Test == nil {
+			return nil, fmt.Errorf("fold %d lacks a side", i+1)
+		}
+		folds[i].Train, folds[i].Test = t.View(f.Train), t.View(f.Test)
+		if err := cmp.Or(folds[i].Train.Err(), folds[i].Test.Err()); err != nil {
+			return nil, fmt.Errorf("fold %d: %w", i+1, err)
 		}
 	}
 	return folds, nil
 }
 
-// A ClassError says that a training set lacks a class. Cut returns the folds with it.
-type ClassError struct{ Finding }
-
-func (e *ClassError) Error() string { return fmt.Sprintf("split %s: %s; %s", e.Split, e.Detail, e.Fix) }
-
-func (s Split) cut(set *Set, seed uint64) ([]Fold, error) {
-	s.HoldOut = cmp.Or(s.HoldOut, set.Unit)
-	if err := s.check(); err != nil {
-		return nil, err
-	}
-	var pattern []Fold
-	if s.CountsLike != nil {
-		var err error
-		if pattern, err = s.CountsLike.Cut(set, seed); err != nil {
-			return nil, err
-		}
-	}
-	var all []Fold
-	for round := 1; round <= max(s.Rounds, 1); round++ {
-		c := cutter{Split: s, set: set, rng: param.Rand(seed, "split", s.Name, round)}
-		var folds []Fold
-		var err error
-		if pattern != nil {
-			like := (round-1)%pattern[len(pattern)-1].Round + 1
-			folds = c.shuffleLike(slices.DeleteFunc(slices.Clone(pattern), func(f Fold) bool { return f.Round != like }))
-		} else if folds, err = c.cut(set.All()); err != nil {
-			return nil, err
-		}
-		if err := checkSize(len(folds)*max(s.Rounds, 1), len(set.Rows)); err != nil {
-			return nil, err
-		}
-		for i, f := range folds {
-			if len(f.Test) == 0 || len(f.Train) == 0 {
-				return nil, fmt.Errorf("fold %d has %d training and %d test rows: there are too few rows or groups for this split", i+1, len(f.Train), len(f.Test))
-			}
-			f.Round, f.Number, f.Seed = round, i+1, param.Seed(seed, "fold", s.Name, round, i+1)
-			all = append(all, f)
-		}
-	}
-	return all, nil
-}
-
-// Inner returns the inner folds of the training rows. They hold out what the
-// outer rule holds out; one whose training rows lack a class is dropped.
-func (s Split) Inner(set *Set, rows []int, seed uint64) []Fold {
-	inner := Split{HoldOut: cmp.Or(s.HoldOut, set.Unit), OnePer: s.OnePer, AlsoHoldOut: s.AlsoHoldOut}
-	switch {
-	case len(s.OnePer) > 0 && s.Draws == 0:
-		inner.Draws = s.InnerFolds
-	case len(s.OnePer) > 0:
-		inner.Draws = cmp.Or(s.InnerFolds, defaultFolds)
-	case s.TestShare > 0:
-		inner.Folds = cmp.Or(s.InnerFolds, defaultFolds)
-	default:
-		inner.Folds = cmp.Or(s.InnerFolds, s.Folds)
-	}
-	folds, err := cutter{Split: inner, set: set, rng: param.Rand(seed, "inner"), inner: true}.cut(rows)
+// InnerFolds returns the folds in which a model is tuned on these training rows. They hold
+// out what the outer splitter holds out; one whose training rows lack a class is dropped.
+func InnerFolds(train *task.Task, outer Splitter, seed uint64) ([]task.Fold, error) {
+	folds, err := cutViews(innerOf(asSplit(outer).Splitter), train, param.Rand(seed, "inner"))
 	if err != nil {
-		return nil // too few groups, which is to say no inner fold
+		return nil, fmt.Errorf("%w (%w)", ErrNoInnerFold, err)
 	}
-	folds = slices.DeleteFunc(folds, func(f Fold) bool { return len(f.Test) == 0 || set.missingClass(f.Train) >= 0 })
+	folds = slices.DeleteFunc(folds, func(f task.Fold) bool { return f.Test.Len() == 0 || f.Train.MissingClass() >= 0 })
+	if len(folds) == 0 {
+		return nil, ErrNoInnerFold
+	}
 	for i := range folds {
-		folds[i].Round, folds[i].Number, folds[i].Seed = 1, i+1, param.Seed(seed, "inner", i+1)
+		folds[i].Round, folds[i].Number = 1, i+1
+		folds[i].Seed = param.Seed(seed, "inner", i+1)
 	}
-	return folds
+	return folds, nil
 }
 
-// check refuses settings that are out of range or that contradict each other.
-func (s Split) check() error {
-	column := s.HoldOut != Window && s.HoldOut != Stretch
-	var rules []string
-	for _, rule := range []struct {
-		key, needs string
-		set, fits  bool
-	}{
-		{"folds", "", s.Folds != 0, true},
-		{"test", "a column", len(s.Test) > 0, column},
-		{"test_share", `a column or "window"`, s.TestShare != 0, s.HoldOut != Stretch},
-		{"train_count", `"window"`, s.TrainCount != nil, s.HoldOut == Window},
-		{"one_per", "a column", len(s.OnePer) > 0, column},
-		{"counts_like", `"window"`, s.CountsLike != nil, s.HoldOut == Window},
-	} {
-		if rule.set && !rule.fits {
-			return fmt.Errorf("%s needs hold_out to be %s", rule.key, rule.needs)
-		}
-		if rule.set {
-			rules = append(rules, rule.key)
-		}
+// ErrNoInnerFold says that a grid cannot be tuned without seeing test rows.
+var ErrNoInnerFold = errors.New("no inner fold keeps every class in training, so nothing can be tuned: give the grid one point, or add units")
+
+func innerOf(s Splitter) Splitter {
+	if nester, ok := s.(Nester); ok {
+		return nester.Inner()
 	}
+	return s
+}
+
+// checkFolds refuses numbers of folds and a test share that are out of range.
+func checkFolds(folds, innerFolds int, testShare float64) error {
 	switch {
-	case len(rules) > 1:
-		return fmt.Errorf("%s exclude each other", strings.Join(rules, " and "))
-	case s.Folds < 0 || s.Folds == 1 || s.InnerFolds < 0 || s.InnerFolds == 1:
+	case folds < 0 || folds == 1 || innerFolds < 0 || innerFolds == 1:
 		return errors.New("folds and inner_folds must be at least 2")
-	case s.Rounds < 0 || s.Draws < 0:
-		return errors.New("rounds and draws must be at least 1")
-	case max(s.Folds, s.InnerFolds, s.Rounds, s.Draws) > MaxFolds:
-		return fmt.Errorf("the limit is %d folds a split", MaxFolds)
-	case !(s.TestShare >= 0 && s.TestShare < 1):
+	case max(folds, innerFolds) > MaxFolds:
+		return fmt.Errorf("the limit is %d folds in a split", MaxFolds)
+	case !(testShare >= 0 && testShare < 1):
 		return errors.New("test_share must lie between 0 and 1")
-	case s.TestCount != nil && s.TrainCount == nil:
-		return errors.New("test_count needs train_count")
-	case s.Draws > 0 && len(s.OnePer) == 0:
-		return errors.New("draws needs one_per")
+	case folds > 0 && testShare > 0:
+		return errors.New("folds and test_share exclude each other")
 	}
 	return nil
 }
 
 func checkSize(folds, rows int) error {
 	if folds > MaxFolds || folds*rows > MaxMembers {
-		return fmt.Errorf("%d or more folds of %d rows pass the limit of %d folds, or %d rows over all folds; set folds or draws", folds, rows, MaxFolds, MaxMembers)
+		return fmt.Errorf("%d or more folds of %d rows exceed the limit of %d folds, or %d rows over all folds; set folds or draws",
+			folds, rows, MaxFolds, MaxMembers)
 	}
 	return nil
 }

@@ -1,74 +1,53 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
-	"reflect"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
-	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/tasktest"
+	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// fleet has so many units of each class, each recorded at two loads in windows of 100 samples, step apart.
-func fleet(units []int, windows, step int) *Set {
-	s := Set{Label: "class", Unit: "unit"}
-	var rows []Row
-	for class, n := range units {
-		for unit := range n {
-			for load := range 2 {
-				for w := range windows {
-					rows = append(rows, Row{Number: len(rows), Recording: len(s.Recordings), Start: w * step, End: w*step + 100})
-				}
-				name := fmt.Sprintf("%c%02d", 'a'+class, unit)
-				s.Recordings = append(s.Recordings, dataset.Recording{ID: fmt.Sprint(name, "-", load),
-					Attr: map[string]string{"class": name[:1], "unit": name, "size": name[1:], "load": fmt.Sprint(load)}})
-			}
-		}
-	}
-	return s.WithRows(rows)
-}
-
-func cut(t *testing.T, split Split, s *Set) []Fold {
+func cut(t *testing.T, split Splitter, s *task.Task) []task.Fold {
 	t.Helper()
-	folds, err := split.Cut(s, 1)
+	p, err := Cut(s, split, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return folds
+	return p.Folds
 }
 
-func classCounts(s *Set, rows []int) []int {
-	counts := make([]int, len(s.Classes))
-	for _, i := range rows {
-		counts[s.Rows[i].Class]++
-	}
-	return counts
-}
+func sides(f task.Fold) string { return fmt.Sprint(f.Train.Numbers(), f.Test.Numbers(), f.Seed) }
 
 func TestUnitsStayApart(t *testing.T) {
+	splits := []Splitter{HoldOut{}, Split{Splitter: HoldOut{Folds: 3}, Rounds: 2}, HoldOut{TestShare: 0.3},
+		HoldOut{OnePer: []string{"class"}, Draws: 4}, HoldOut{Column: "size"}}
 	rapid.Check(t, func(t *rapid.T) {
-		s := fleet(rapid.SliceOfN(rapid.IntRange(4, 6), 2, 3).Draw(t, "units"), 2, 100)
-		split := rapid.SampledFrom([]Split{{}, {Folds: 3, Rounds: 2}, {TestShare: 0.3}, {OnePer: []string{"class"}, Draws: 4}, {HoldOut: "size"}}).Draw(t, "split")
-		seed := rapid.Uint64().Draw(t, "seed")
-		folds, err := split.Cut(s, seed)
-		if again, _ := split.Cut(s, seed); err != nil || s.Leaky(folds) || !reflect.DeepEqual(folds, again) {
-			t.Fatalf("error %v, leaky %v, or not repeatable", err, s.Leaky(folds))
+		s := tasktest.Fleet(rapid.SliceOfN(rapid.IntRange(4, 6), 2, 3).Draw(t, "units"), 2, 0)
+		split, seed := rapid.SampledFrom(splits).Draw(t, "split"), rapid.Uint64().Draw(t, "seed")
+		p, err := Cut(s, split, seed)
+		again, _ := Cut(s, split, seed)
+		if err != nil || p.Leaky || !slices.Equal(lists.Map(p.Folds, sides), lists.Map(again.Folds, sides)) {
+			t.Fatalf("error %v, or leaky, or not repeatable", err)
 		}
-		for _, f := range folds {
-			if !slices.Equal(merge(f.Train, f.Test), s.All()) {
+		for _, f := range p.Folds {
+			if s.View(f.Train, f.Test).Len() != s.Len() {
 				t.Fatalf("fold %d loses rows", f.Number)
 			}
-			inner := split.Inner(s, f.Train, f.Seed)
-			if len(inner) == 0 || s.Leaky(inner) {
-				t.Fatalf("%d inner folds, leaky %v", len(inner), s.Leaky(inner))
+			inner, err := InnerFolds(f.Train, split, f.Seed)
+			if err != nil || slices.ContainsFunc(inner, task.Fold.Leaky) {
+				t.Fatalf("error %v, or leaky inner folds", err)
 			}
 			for _, in := range inner {
-				if !slices.Equal(merge(in.Train, in.Test), f.Train) {
+				if !slices.Equal(s.View(in.Train, in.Test).Numbers(), f.Train.Numbers()) {
 					t.Fatal("an inner fold is not made of the outer training rows")
 				}
 			}
@@ -77,63 +56,60 @@ func TestUnitsStayApart(t *testing.T) {
 }
 
 func TestFoldCounts(t *testing.T) {
-	s := fleet([]int{3, 3, 3}, 10, 100)
+	s := tasktest.Fleet([]int{3, 3, 3}, 10, 0)
 	for _, c := range []struct {
-		split        Split
+		split        Splitter
 		folds, tests int
 	}{
-		{Split{}, 9, 20},
-		{Split{HoldOut: "load"}, 2, 90},
-		{Split{HoldOut: Window, Folds: 4, Rounds: 3}, 12, 45},
-		{Split{HoldOut: Window, TestShare: 0.25}, 1, 45},
-		{Split{HoldOut: Stretch}, 5, 36},
-		{Split{OnePer: []string{"class"}}, 27, 60},
-		{Split{Test: []string{"a00", "b01"}}, 2, 20},
-		{Split{HoldOut: Window, TrainCount: map[string]int{"a": 4, "b": 4, "c": 4}, TestCount: map[string]int{"c": 10}}, 1, 10},
+		{HoldOut{}, 9, 20},
+		{HoldOut{Column: "Load"}, 2, 90},
+		{Split{Splitter: Shuffle{Folds: 4}, Rounds: 3}, 12, 45},
+		{Shuffle{TestShare: 0.25}, 1, 45},
+		{Stretch{}, 5, 36},
+		{HoldOut{OnePer: []string{"class"}}, 27, 60},
+		{HoldOut{Test: []string{"a00", "b01"}}, 2, 20},
+		{Draw{Train: Counts{"*": 4}, Test: Counts{"c": 10}}, 1, 10},
 	} {
-		if folds := cut(t, c.split, s); len(folds) != c.folds || len(folds[0].Test) != c.tests {
-			t.Errorf("%+v: %d folds that test %d rows, want %d and %d", c.split, len(folds), len(folds[0].Test), c.folds, c.tests)
+		if folds := cut(t, c.split, s); len(folds) != c.folds || folds[0].Test.Len() != c.tests {
+			t.Errorf("%+v: %d folds that test %d rows, want %d and %d", c.split, len(folds), folds[0].Test.Len(), c.folds, c.tests)
 		}
 	}
 }
 
 func TestControlKeepsClassCounts(t *testing.T) {
-	s, like := fleet([]int{2, 4}, 5, 100), Split{HoldOut: "size"}
-	control := cut(t, Split{HoldOut: Window, CountsLike: &like}, s)
+	s, like := tasktest.Fleet([]int{2, 4}, 5, 0), Split{Splitter: HoldOut{Column: "size"}}
+	control := cut(t, Split{Splitter: Shuffle{}, Like: &like}, s)
 	for n, f := range cut(t, like, s) {
-		if !slices.Equal(classCounts(s, f.Test), classCounts(s, control[n].Test)) || !slices.Equal(classCounts(s, f.Train), classCounts(s, control[n].Train)) {
+		if !slices.Equal(f.Test.ClassCounts(), control[n].Test.ClassCounts()) || !slices.Equal(f.Train.ClassCounts(), control[n].Train.ClassCounts()) {
 			t.Errorf("fold %d has other class counts", f.Number)
 		}
 	}
-	if !s.Leaky(control) {
+	if !control[0].Leaky() {
 		t.Error("the control is not shuffled")
 	}
 }
 
 func TestOneUnitClass(t *testing.T) {
-	s := fleet([]int{1, 3, 3}, 12, 50)
-	_, err := Split{}.Cut(s, 1)
-	if _, ok := errors.AsType[*ClassError](err); !ok || !strings.Contains(err.Error(), `"a", whose units are: a00`) {
+	if _, err := Cut(tasktest.Fleet([]int{1, 3, 3}, 12, 0.5), HoldOut{}, 1); !strings.Contains(fmt.Sprint(err), `"a", whose units are: a00`) {
 		t.Fatalf("got %v", err)
 	}
-	s.Shared = []string{"a"}
-	folds := cut(t, Split{HoldOut: "size"}, s)
-	found := s.Leaks(folds)
+	r, err := Compare(t.Context(), tasktest.Fleet([]int{1, 3, 3}, 12, 0.5, "a"), []Splitter{HoldOut{Column: "size"}}, model.KNN{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := lists.Filter(r.Audit, func(f audit.Finding) bool { return f.Split != "" && f.Check != "nearness" })
 	if len(found) != 2 || !strings.HasSuffix(found[0].Detail, ": a00") || !strings.Contains(found[0].Fix, "second unit") {
 		t.Errorf("want the shared unit and its recordings on both sides, and no overlap; got %v", found)
 	}
 }
 
-func TestAlsoHoldOut(t *testing.T) {
-	s := fleet([]int{3, 3}, 1, 100)
-	bound := map[string]bool{}
-	for _, r := range s.Recordings {
-		bound[r.ID] = r.Attr["class"] == "a"
-	}
-	folds := cut(t, Split{HoldOut: "size", AlsoHoldOut: &Apart{"load", bound}}, s)
-	_, load := s.Column("load")
+func TestApart(t *testing.T) {
+	s := tasktest.Fleet([]int{3, 3}, 1, 0)
+	folds := cut(t, Apart{Splitter: HoldOut{Column: "size"}, Column: "load", Where: task.Conditions{"class": "a"}}, s)
 	for _, f := range folds {
-		if slices.ContainsFunc(f.Train, func(i int) bool { return s.Rows[i].Class == 0 && load[i] == load[f.Test[0]] }) {
+		trained, _ := f.Train.Where("class", "a").Column("load")
+		tested, _ := f.Test.Where("class", "a").Column("load")
+		if len(trained) != 1 || len(tested) != 1 || trained[0] == tested[0] {
 			t.Errorf("fold %s trains on the tested load", f.HeldOut)
 		}
 	}
@@ -143,33 +119,42 @@ func TestAlsoHoldOut(t *testing.T) {
 }
 
 func TestBadSplits(t *testing.T) {
-	for want, split := range map[string]Split{
-		"exclude each other": {Folds: 2, TestShare: 0.5},
-		"at least 2":         {Folds: 1},
-		"as many values":     {Folds: 7},
-		"needs hold_out":     {HoldOut: Window, OnePer: []string{"class"}},
-		"limit":              {Rounds: MaxFolds},
-		"cannot draw":        {HoldOut: Window, TrainCount: map[string]int{"a": 99}},
+	for want, split := range map[string]Splitter{
+		"exclude each other": HoldOut{Folds: 2, TestShare: 0.5},
+		"at least 2":         HoldOut{Folds: 1},
+		"as many values":     HoldOut{Folds: 7},
+		`no column "lode"`:   HoldOut{Column: "lode"},
+		"limit":              Split{Rounds: MaxFolds},
+		"cannot draw":        Draw{Train: Counts{"a": 99}},
+		"values are: 0, 1":   Split{Where: task.Conditions{"load": 2}},
+		"Overlaps":           Split{Overlap: new(0.5)},
 	} {
-		if _, err := split.Cut(fleet([]int{3, 3}, 2, 100), 1); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Cut(tasktest.Fleet([]int{3, 3}, 2, 0), split, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
 func TestTooManyStretchesAreRefusedAtOnce(t *testing.T) {
-	if _, err := (Split{HoldOut: Stretch, Folds: MaxFolds}).Cut(fleet([]int{3, 3}, 5000, 100), 1); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := Cut(tasktest.Fleet([]int{3, 3}, 500, 0), Stretch{Folds: MaxFolds}, 1); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func ExampleSplit_Cut() {
-	bearings := fleet([]int{2, 2}, 3, 100) // two units of each of two classes
-	for _, split := range []Split{{HoldOut: "size"}, {HoldOut: "load"}} {
-		folds, _ := split.Cut(bearings, 1)
-		fmt.Printf("by %s: fold 1 tests rows %s; leaky: %v\n", split.HoldOut, lists.Ranges(folds[0].Test), bearings.Leaky(folds))
+// A greedy splitter cuts a task of its own, whatever it is given.
+type greedy struct{ own *task.Task }
+
+func (g greedy) Cut(_ *task.Task, rng *rand.Rand) ([]task.Fold, error) {
+	return HoldOut{}.Cut(g.own, rng)
+}
+
+func TestASplitterCannotBringInOtherRows(t *testing.T) {
+	s := tasktest.Fleet([]int{3, 3}, 2, 0)
+	if _, err := Cut(s, greedy{tasktest.Fleet([]int{3, 3}, 2, 0)}, 1); !strings.Contains(fmt.Sprint(err), "not from this task") {
+		t.Errorf("the rows of another task: %v", err)
 	}
-	// Output:
-	// by size: fold 1 tests rows 0-5 12-17; leaky: false
-	// by load: fold 1 tests rows 0-2 6-8 12-14 18-20; leaky: true
+	_, err := Compare(t.Context(), s, []Splitter{greedy{s}}, Tune(model.KNN{K: 1}, model.KNN{K: 3}))
+	if !strings.Contains(fmt.Sprint(err), "not from this task") {
+		t.Errorf("inner folds that hold the outer test rows: %v", err)
+	}
 }

@@ -24,14 +24,6 @@ type Claim struct {
 	Private bool     `toml:"private,omitempty"`
 }
 
-// A Verdict is a claim with our figure for it.
-type Verdict struct {
-	Claim
-	Value   float64 // NaN where it divides by zero, or a score that it reads is undefined or was not run
-	Leaky   bool    // it reads a score with units on both sides
-	Verdict string  // holds or fails, perhaps "in simulation"; cannot be tested; or undefined
-}
-
 func (c Claim) check() error {
 	switch bounded := c.AtLeast != nil || c.AtMost != nil; {
 	case c.Text == "" || c.Ours == "":
@@ -53,21 +45,27 @@ func (c Claim) compile(functions map[string]any) (*vm.Program, error) {
 	return expr.Compile(c.Ours, options...)
 }
 
-// judge sets r.Claims. Before the cells are scored it checks the names that the claims use.
-func (r *Result) judge() error {
-	r.Claims = nil
-	for _, c := range r.Manifest.Claims {
-		v, err := r.Judge(c)
+// judge returns the verdict on each claim. Before the cells are scored it checks the names that the claims use.
+func (m *Manifest) judge(r *eval.Result) (verdicts []eval.Verdict, err error) {
+	for _, c := range m.Claims {
+		v, err := c.Judge(r)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		r.Claims = append(r.Claims, v)
+		verdicts = append(verdicts, v)
 	}
-	return nil
+	return verdicts, nil
 }
 
-// Judge computes a claim's figure and verdict.
-func (r *Result) Judge(c Claim) (Verdict, error) {
+func bound(b *float64) float64 {
+	if b == nil {
+		return math.NaN()
+	}
+	return *b
+}
+
+// Judge computes the claim's figure and verdict.
+func (c Claim) Judge(r *eval.Result) (eval.Verdict, error) {
 	read := &reader{Result: r}
 	functions := read.functions()
 	var value any
@@ -77,9 +75,10 @@ func (r *Result) Judge(c Claim) (Verdict, error) {
 	}
 	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")
-		return Verdict{}, fmt.Errorf("claim %q: %s", c.Text, reason)
+		return eval.Verdict{}, fmt.Errorf("claim %q: %s", c.Text, reason)
 	}
-	v := Verdict{Claim: c, Value: math.NaN(), Leaky: read.leaky, Verdict: "holds"}
+	v := eval.Verdict{Text: c.Text, Paper: c.Paper, AtLeast: bound(c.AtLeast), AtMost: bound(c.AtMost),
+		Value: math.NaN(), Leaky: read.leaky, Verdict: "holds"}
 	if number, ok := value.(float64); ok && !read.undefined && !math.IsInf(number, 0) {
 		v.Value = number
 	}
@@ -91,10 +90,10 @@ func (r *Result) Judge(c Claim) (Verdict, error) {
 	case math.IsNaN(v.Value):
 		v.Verdict = "undefined"
 		return v, nil
-	case c.AtLeast != nil && v.Value < *c.AtLeast-rounding, c.AtMost != nil && v.Value > *c.AtMost+rounding:
+	case v.Value < v.AtLeast-rounding, v.Value > v.AtMost+rounding:
 		v.Verdict = "fails"
 	}
-	if r.Catalog.Simulated {
+	if r.Simulated {
 		v.Verdict += " in simulation"
 	}
 	return v, nil
@@ -102,7 +101,7 @@ func (r *Result) Judge(c Claim) (Verdict, error) {
 
 // A reader hands a claim its scores, and notes what kind they were.
 type reader struct {
-	*Result
+	*eval.Result
 	leaky, undefined bool
 }
 
@@ -129,16 +128,18 @@ func (r *reader) functions() map[string]any {
 }
 
 func (r *reader) read(metric, split, model string, part func(eval.Summary) float64) (values []float64, err error) {
-	for _, c := range r.Match(split, model) {
-		summary, ok := c.Scores.Of(metric)
-		if !ok && len(c.Scores.Summary) > 0 {
-			return nil, fmt.Errorf("model %s has no metric %q on split %s", c.Model.Name, metric, c.Split.Name)
+	cells, err := r.Match(split, model)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range cells {
+		summary, err := c.Scores.Of(metric)
+		if err != nil && len(c.Scores.Summary) > 0 {
+			return nil, fmt.Errorf("model %s on split %s: %w", c.Model.Name, c.Split.Name, err)
 		}
 		values = append(values, part(summary))
-		r.leaky, r.undefined = r.leaky || c.Split.Leaky, r.undefined || math.IsNaN(part(summary))
-	}
-	if len(values) == 0 {
-		return nil, fmt.Errorf("no model %q runs on a split %q", model, split)
+		r.leaky = r.leaky || c.Split.Leaky
+		r.undefined = r.undefined || math.IsNaN(part(summary))
 	}
 	return values, nil
 }

@@ -1,8 +1,6 @@
-// Package experiment runs the study that a manifest pins.
+// Package experiment turns a manifest into the calls of packages task and eval, and judges its claims.
 //
-// [Read] a [Manifest] and [Run] it, or take the steps one by one: [Open] reads
-// the recordings and cuts the folds, and the [Study] then hands out its signals,
-// features, audit and grid searches. Finished work is cached on disk under the
-// hashes of all that it depends on, so a second call is quick and never stale.
-// Your own feature sets and models enter through [Options].
+// [Read] a [Manifest] and [Run] it, or [Open] it to get at its task and its folds first.
+// Feature sets and models of your own get their names in a manifest through [Options].
+// A study that is written in Go needs none of this: see package eval.
 package experiment

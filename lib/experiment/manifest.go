@@ -16,16 +16,13 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Limits on one study, set far above what studies need.
+// Limits on a manifest, set far above what studies need.
 const (
 	MaxManifestBytes = 1 << 20
-	MaxWindows       = 5_000_000
-	MaxValues        = 500_000_000 // windows times features
-	MaxPoints        = 10_000      // of one grid or sweep
-	MaxFits          = 1_000_000   // outer and inner folds, over all splits and models
-	MaxClasses       = 1000
+	MaxPoints        = 10_000 // of one grid or sweep
 )
 
 // A Manifest pins a study. docs/manifest.md describes each field under its key.
@@ -39,7 +36,7 @@ type Manifest struct {
 	Features map[string]param.Values `toml:"feature,omitempty"`
 	Splits   []Split                 `toml:"split,omitempty"`
 	Models   []Model                 `toml:"model,omitempty"`
-	Costs    []Cost                  `toml:"metric,omitempty"`
+	Costs    []eval.Cost             `toml:"metric,omitempty"`
 	Claims   []Claim                 `toml:"claim,omitempty"`
 	Dir      string                  `toml:"-"` // the folder that Data.Catalog is relative to
 }
@@ -54,28 +51,28 @@ type Data struct {
 	Unit      string       `toml:"unit"`
 	Shared    []any        `toml:"shared,omitempty"`
 	Targets   []string     `toml:"targets,omitempty"`
-	Framing
+	task.Framing
 }
 
-// A Split is a manifest's rule for folds; [eval.Split] does the cutting.
+// A Split is a [[split]] as a manifest writes it. It is decoded into an [eval.Splitter].
 type Split struct {
-	Name        string       `toml:"name,omitempty"`
-	HoldOut     string       `toml:"hold_out,omitempty"`
-	Folds       int          `toml:"folds,omitempty"`
-	InnerFolds  int          `toml:"inner_folds,omitempty"`
-	Rounds      int          `toml:"rounds,omitempty"`
-	Test        []any        `toml:"test,omitempty"`
-	TestShare   float64      `toml:"test_share,omitempty"`
-	TrainCount  any          `toml:"train_count,omitempty,inline"` // a number, or a table by class
-	TestCount   any          `toml:"test_count,omitempty,inline"`
-	OnePer      []string     `toml:"one_per,omitempty"`
-	Draws       int          `toml:"draws,omitempty"`
-	AlsoHoldOut *Apart       `toml:"also_hold_out,omitempty,inline"`
-	CountsLike  string       `toml:"counts_like,omitempty"`
-	Where       param.Values `toml:"where,omitempty,inline"`
-	Overlap     *float64     `toml:"overlap,omitempty"`
-	Estimates   []string     `toml:"estimates,omitempty"`
-	Sweep       param.Values `toml:"sweep,omitempty,inline"`
+	Name        string          `toml:"name,omitempty"`
+	HoldOut     string          `toml:"hold_out,omitempty"`
+	Folds       int             `toml:"folds,omitempty"`
+	InnerFolds  int             `toml:"inner_folds,omitempty"`
+	Rounds      int             `toml:"rounds,omitempty"`
+	Test        []any           `toml:"test,omitempty"`
+	TestShare   float64         `toml:"test_share,omitempty"`
+	TrainCount  any             `toml:"train_count,omitempty,inline"` // a number, or a table by class
+	TestCount   any             `toml:"test_count,omitempty,inline"`
+	OnePer      []string        `toml:"one_per,omitempty"`
+	Draws       int             `toml:"draws,omitempty"`
+	AlsoHoldOut *Apart          `toml:"also_hold_out,omitempty,inline"`
+	CountsLike  string          `toml:"counts_like,omitempty"`
+	Where       param.Values    `toml:"where,omitempty,inline"`
+	Overlap     *float64        `toml:"overlap,omitempty"`
+	Estimates   []eval.Estimate `toml:"estimates,omitempty"`
+	Sweep       param.Values    `toml:"sweep,omitempty,inline"`
 }
 
 // Apart keeps the recordings that match Where apart by a second column.
@@ -97,13 +94,6 @@ type Model struct {
 	Select      string       `toml:"select,omitempty"`
 	Splits      []string     `toml:"splits,omitempty"`
 	Rounds      int          `toml:"rounds,omitempty"`
-}
-
-// A Cost is a metric that prices errors.
-type Cost struct {
-	Name   string      `toml:"name"`
-	PerRow bool        `toml:"per_row,omitempty"`
-	Costs  []eval.Cost `toml:"costs,inline"`
 }
 
 // Read reads the manifest at path.
@@ -185,7 +175,7 @@ func (m *Manifest) check() error {
 	case d.Dataset != "" && d.Catalog != "":
 		return errors.New("[data] takes dataset or catalog, not both")
 	}
-	if err := d.check(); err != nil {
+	if err := d.Validate(); err != nil {
 		return fmt.Errorf("[data]: %w", err)
 	}
 	for i, c := range m.Claims {

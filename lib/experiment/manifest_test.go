@@ -30,7 +30,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"folds = 3", "counts_like = 'shuffled'", "no control itself"},
 		{"folds = 3", "sweep = { fold = [2] }", "unknown key fold"},
 		{"folds = 4", "hold_out = 'fault'", "lacks class"},
-		{`"forest"`, `"knn"`, "unknown setting"},
+		{`"forest"`, `"svm"`, "unknown setting"},
 		{`"forest"`, `"tree"`, "choose from"},
 		{`["time"]`, `["tim"]`, "unknown feature set"},
 		{"k = [1, 3]", "k = []", "no value"},
@@ -57,7 +57,7 @@ func TestMistakesAreNamed(t *testing.T) {
 }
 
 func TestTooManyWindows(t *testing.T) {
-	for want, window := range map[string]int{"windows pass the limit": 1, "values": 50_000} {
+	for want, window := range map[string]int{"windows exceed the limit": 1, "values": 50_000} {
 		m := parse(t, smallFleet)
 		m.Data.Simulator["seconds"], m.Data.Window, m.Data.Overlap = 27, window, 1-1/float64(window)
 		m.Models = []Model{{Kind: "knn", Features: []string{"raw"}}}
@@ -97,8 +97,8 @@ func FuzzManifest(f *testing.F) {
 		if err != nil {
 			return
 		}
-		_, _ = m.expandSplits()
-		_, _ = m.expandModels(Options{})
+		_, _ = m.splits()
+		_, _, _ = m.models(Options{}.Kinds(), nil)
 		written, err := m.TOML()
 		if err != nil {
 			t.Fatal(err)

@@ -1,101 +1,59 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"maps"
-	"runtime"
-	"sync"
+	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/trained"
+	"github.com/faultlab-go/faultlab/lib/work"
 )
 
 // Options say how a study is run. The zero value suits most, and none but
 // Models and Features changes a result.
 type Options struct {
-	Jobs     int                                 // folds or recordings at a time; default: one a core
-	Store    dataset.Store                       // its cache holds finished work too
-	NoCache  bool                                // neither read nor write finished work
-	Progress func(stage string, done, total int) // may be nil; calls do not overlap
+	work.Options               // the cores, the cache and the progress
+	Store        dataset.Store // where the built-in data sets are; its cache is the default for finished work too
 
 	// Models and Features add your own kinds, by the names that the manifest uses.
+	// Their work is done anew on each run, so an edit to their code always shows.
 	Models   map[string]param.Kind[model.Learner]
 	Features map[string]param.Kind[feature.Extractor]
-	// Versions lets work with your own kinds be cached, by the kind's name.
-	// Change the text whenever you change the code.
-	Versions map[string]string
 
 	// SkipUnsupported marks a model that cannot run on this machine as not run,
 	// where otherwise it is an error.
 	SkipUnsupported bool
 }
 
-func (o Options) models() map[string]param.Kind[model.Learner] {
-	kinds := modelKinds()
-	maps.Copy(kinds, o.Models)
-	return kinds
+func (o Options) context(ctx context.Context) context.Context {
+	o.Cache = cmp.Or(o.Cache, o.Store.Cache)
+	return work.With(ctx, o.Options)
 }
 
-func (o Options) features() map[string]param.Kind[feature.Extractor] {
-	kinds := featureKinds()
-	maps.Copy(kinds, o.Features)
-	return kinds
+// Kinds returns the built-in kinds and the user's own.
+func (o Options) Kinds() trained.Kinds {
+	models, features := modelKinds(), featureKinds()
+	maps.Copy(models, o.Models)
+	maps.Copy(features, o.Features)
+	return trained.Kinds{
+		Learner: func(kind string, settings param.Values) (model.Learner, error) {
+			return makeLearner(models, kind, settings)
+		},
+		Extractor: func(kind string, settings param.Values) (feature.Extractor, error) {
+			return param.Make("feature set", features, kind, settings)
+		},
+		OwnModels:   slices.Collect(maps.Keys(o.Models)),
+		OwnFeatures: slices.Collect(maps.Keys(o.Features)),
+	}
 }
 
-// version returns the part of a cache key that stands for a kind's code.
-func (o Options) version(kind string, own bool) key {
-	switch {
-	case !own:
-		return "built-in"
-	case o.Versions[kind] == "":
-		return uncached
-	}
-	return newKey(o.Versions[kind])
-}
-
-// ballast is never touched, so it takes no memory, but the garbage collector counts
-// it as in use. A small study would otherwise be collected after every few recordings.
-var ballast = make([]byte, 12<<20)
-
-// each calls do for 0 to n-1, on o.Jobs goroutines, until one fails. The error is
-// that of the lowest number, so that it does not depend on scheduling.
-func (o Options) each(ctx context.Context, stage string, n int, do func(i int) error) error {
-	var (
-		mu         sync.Mutex
-		wg         sync.WaitGroup
-		next, done int
-		failed     = n
-		first      error
-	)
-	jobs := o.Jobs
-	if jobs < 1 {
-		jobs = runtime.GOMAXPROCS(0)
-	}
-	for range min(jobs, n) {
-		wg.Go(func() {
-			mu.Lock()
-			for next < failed && ctx.Err() == nil {
-				i := next
-				next++
-				mu.Unlock()
-				err := do(i)
-				mu.Lock()
-				if err != nil && i < failed {
-					failed, first = i, err
-				}
-				if done++; o.Progress != nil && first == nil {
-					o.Progress(stage, done, n)
-				}
-			}
-			mu.Unlock()
-		})
-	}
-	wg.Wait()
-	runtime.KeepAlive(ballast)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return first
+// ReadTrained reads the model that `faultlab train` or [Study.Train] saved at path.
+// Kinds of your own must be in o.
+func ReadTrained(path string, o Options) (*trained.Model, error) {
+	return trained.Read(path, o.Kinds())
 }

@@ -8,72 +8,75 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
-	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
-
-// Outside is the Kind of a [Candidate] whose predictions were made elsewhere.
-// It has no features, and is in a result's Cells but not in a study's Models.
-const Outside = "(outside)"
 
 func (m Model) outsideName() string {
 	file := path.Base(strings.ReplaceAll(m.Predictions, `\`, "/"))
 	return cmp.Or(m.Name, strings.TrimSuffix(file, path.Ext(file)), file)
 }
 
-// outsideCells reads each file of predictions that the manifest names, and adds it to the inputs.
-func (r *Result) outsideCells() (map[*Plan][]*Cell, error) {
-	cells := map[*Plan][]*Cell{}
-	for _, spec := range r.Manifest.Models {
+// outside is what the files of predictions that were made elsewhere add to a result.
+type outside struct {
+	cells    []*eval.Cell
+	findings []audit.Finding
+	inputs   []dataset.Input
+}
+
+// readOutside reads each file of predictions that the manifest names.
+func (s *Study) readOutside() (o outside, err error) {
+	for _, spec := range s.Manifest.Models {
 		if spec.Predictions == "" {
 			continue
 		}
-		c := &Candidate{Point: newPoint(spec.outsideName(), nil), Kind: Outside, Grid: []param.Values{{}}, model: spec}
+		name, file := spec.outsideName(), s.Manifest.path(spec.Predictions)
 		if !reflect.DeepEqual(spec, Model{Name: spec.Name, Predictions: spec.Predictions, Rounds: max(spec.Rounds, 0)}) {
-			return nil, fmt.Errorf("model %s: predictions goes with a name and a number of rounds, and no other key", c.Name)
+			return o, fmt.Errorf("model %s: predictions goes with a name and a number of rounds, and no other key", name)
 		}
-		file := r.Manifest.path(spec.Predictions)
 		t, err := dataset.ReadTable(file, "predicted")
 		if err != nil {
-			return nil, err
+			return o, err
 		}
-		read, err := r.readPredictions(t, c)
+		cells, err := readPredictions(s.Job, t, spec)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+			return o, fmt.Errorf("%s: %w", file, err)
 		}
-		for _, cell := range read {
-			cells[cell.Split] = append(cells[cell.Split], cell)
-			r.Audit = append(r.Audit, eval.Finding{Split: cell.Split.Name, Check: "outside", Level: eval.Warning,
-				Detail: fmt.Sprintf("model %s was fitted elsewhere, so nothing here shows that it never saw its test rows", c.Name),
+		o.cells = append(o.cells, cells...)
+		for _, cell := range cells {
+			o.findings = append(o.findings, audit.Finding{Split: cell.Split.Name, Check: "outside", Level: audit.Warning,
+				Detail: fmt.Sprintf("model %s was fitted elsewhere, so nothing here shows that it never saw its test rows", name),
 				Fix:    "check that it was scaled, tuned and stopped on each fold's training rows alone"})
 		}
-		if input := (dataset.Input{Name: spec.Predictions, SHA256: t.SHA256}); !slices.Contains(r.Inputs, input) {
-			r.Inputs = append(r.Inputs, input)
+		if input := (dataset.Input{Name: spec.Predictions, SHA256: t.SHA256}); !slices.Contains(o.inputs, input) {
+			o.inputs = append(o.inputs, input)
 		}
 	}
-	return cells, nil
+	return o, nil
 }
 
 // A predictionTable puts the rows of a table of predictions in their places.
 type predictionTable struct {
-	*Study
+	*eval.Job
 	*dataset.Table
-	candidate *Candidate
-	at        map[string]int // the columns that are there, by name
-	scoreOf   map[string]int // the columns of scores, by class
-	classes   map[string]string
-	cells     map[*Plan]*Cell
-	folds     map[foldName]int // index into its cell's Folds
+	spec    Model
+	at      map[string]int // the columns that are there, by name
+	scoreOf map[string]int // the columns of scores, by class
+	classes map[string]string
+	cells   map[*eval.Plan]*eval.Cell
+	folds   map[foldName]int // index into its cell's Folds
 }
 
 type foldName struct {
-	plan          *Plan
+	plan          *eval.Plan
 	round, number int
 }
 
@@ -85,9 +88,9 @@ func (f foldName) String() string {
 const unpredicted = -1
 
 // readPredictions returns a cell for each split that t names. Each must be whole.
-func (s *Study) readPredictions(t *dataset.Table, c *Candidate) (cells []*Cell, err error) {
-	p := predictionTable{Study: s, Table: t, candidate: c, at: map[string]int{}, scoreOf: map[string]int{},
-		classes: map[string]string{}, cells: map[*Plan]*Cell{}, folds: map[foldName]int{}}
+func readPredictions(job *eval.Job, t *dataset.Table, spec Model) (cells []*eval.Cell, err error) {
+	p := predictionTable{Job: job, Table: t, spec: spec, at: map[string]int{}, scoreOf: map[string]int{},
+		classes: map[string]string{}, cells: map[*eval.Plan]*eval.Cell{}, folds: map[foldName]int{}}
 	if err := p.findColumns(); err != nil {
 		return nil, err
 	}
@@ -96,9 +99,10 @@ func (s *Study) readPredictions(t *dataset.Table, c *Candidate) (cells []*Cell, 
 			return nil, fmt.Errorf("line %d: %w", t.Lines[i], err)
 		}
 	}
-	for _, plan := range s.Plans {
+	for _, plan := range job.Plans {
 		if cell := p.cells[plan]; cell != nil {
-			cells, err = append(cells, cell), cmp.Or(err, checkWhole(cell))
+			cells = append(cells, cell)
+			err = cmp.Or(err, checkWhole(cell))
 		}
 	}
 	return cells, err
@@ -107,7 +111,7 @@ func (s *Study) readPredictions(t *dataset.Table, c *Candidate) (cells []*Cell, 
 var scoreColumn = regexp.MustCompile(`(?i)^score[._ ](.+)$`)
 
 func (p predictionTable) findColumns() error {
-	rounds := slices.ContainsFunc(p.Plans, func(plan *Plan) bool { return plan.Rule.Rounds > 1 })
+	rounds := slices.ContainsFunc(p.Plans, func(plan *eval.Plan) bool { return plan.Folds[len(plan.Folds)-1].Round > 1 })
 	for _, name := range []string{"split", "round", "fold", "row", "predicted"} {
 		at, err := p.Column(name)
 		switch {
@@ -136,9 +140,9 @@ func (p predictionTable) findColumns() error {
 // class returns the catalog's spelling of a class.
 func (p predictionTable) class(text string) (string, error) {
 	if _, ok := p.classes[text]; !ok {
-		spelt, err := spell(p.Catalog, p.Set.Label, text)
+		spelt, err := p.Task.Spell(p.Task.Spec().Label, text)
 		if err != nil {
-			return "", fmt.Errorf("%q is no class; write one of the names %s", text, lists.Text(p.Set.Classes))
+			return "", fmt.Errorf("%q is no class; write one of the names %s", text, lists.Text(p.Task.Classes()))
 		}
 		p.classes[text] = spelt[0]
 	}
@@ -164,14 +168,14 @@ func (p predictionTable) place(line []string) error {
 	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return err
 	}
-	name, set := foldName{cell.Split, round, fold}, cell.Split.Set
+	name, classes := foldName{cell.Split, round, fold}, cell.Split.Task.Classes()
 	f, ok := p.folds[name]
 	if !ok {
 		last := cell.Folds[len(cell.Folds)-1]
 		return fmt.Errorf("there is no %s; rounds go from 1 to %d, and folds from 1 to %d", name, last.Round, last.Number)
 	}
-	search := func(rows []int) (int, bool) {
-		return slices.BinarySearchFunc(rows, row, func(i, row int) int { return set.Rows[i].Number - row })
+	search := func(side *task.Task) (int, bool) {
+		return sort.Find(side.Len(), func(i int) int { return row - side.Row(i).Number })
 	}
 	const stale = "predict the rows that `faultlab folds` marks as test, for this very manifest"
 	n, tested := search(cell.Folds[f].Test)
@@ -180,7 +184,7 @@ func (p predictionTable) place(line []string) error {
 	} else if !tested {
 		return fmt.Errorf("row %d is not in %s; %s", row, name, stale)
 	}
-	outcome := &cell.Outcomes[f]
+	outcome := cell.Predictions[f]
 	if outcome.Class[n] != unpredicted {
 		return fmt.Errorf("row %d of %s is predicted twice; give each model a file of its own", row, name)
 	}
@@ -188,11 +192,12 @@ func (p predictionTable) place(line []string) error {
 	if err != nil {
 		return err
 	}
-	if outcome.Class[n], ok = slices.BinarySearch(set.Classes, class); !ok {
+	outcome.Class[n], ok = slices.BinarySearch(classes, class)
+	if !ok {
 		return fmt.Errorf("split %s has no class %q", cell.Split.Name, class)
 	}
-	if outcome.Prediction.Scores != nil {
-		outcome.Prediction.Scores[n], err = p.scores(line, set.Classes)
+	if outcome.Scores != nil {
+		outcome.Scores[n], err = p.scores(line, classes)
 	}
 	return err
 }
@@ -213,21 +218,22 @@ func (p predictionTable) scores(line, classes []string) ([]float64, error) {
 }
 
 // cell returns the cell of a line's split, which it begins if need be.
-func (p predictionTable) cell(line []string) (_ *Cell, err error) {
+func (p predictionTable) cell(line []string) (_ *eval.Cell, err error) {
 	plan := p.Plans[0]
 	if at, ok := p.at["split"]; ok {
-		if plan, err = p.Plan(line[at]); err != nil {
+		plan, err = lists.Find("split", line[at], p.Plans, func(p *eval.Plan) string { return p.Name })
+		if err != nil {
 			return nil, err
 		}
 	}
 	if p.cells[plan] == nil {
-		cell := newCell(plan, p.candidate)
+		cell := eval.NewCell(plan, eval.NewPoint(p.spec.outsideName(), nil), p.spec.Rounds)
 		for f, fold := range cell.Folds {
-			prediction := model.Prediction{Class: slices.Repeat([]int{unpredicted}, len(fold.Test))}
+			prediction := model.Prediction{Class: slices.Repeat([]int{unpredicted}, fold.Test.Len())}
 			if len(p.scoreOf) > 0 {
-				prediction.Scores = make([][]float64, len(fold.Test))
+				prediction.Scores = make([][]float64, fold.Test.Len())
 			}
-			cell.Outcomes = append(cell.Outcomes, eval.Outcome{Prediction: prediction})
+			cell.Predictions = append(cell.Predictions, prediction)
 			p.folds[foldName{plan, fold.Round, fold.Number}] = f
 		}
 		p.cells[plan] = cell
@@ -237,17 +243,17 @@ func (p predictionTable) cell(line []string) (_ *Cell, err error) {
 
 // checkWhole refuses a cell in which a test row has no prediction, since leaving
 // out the hard rows or folds would flatter it.
-func checkWhole(cell *Cell) error {
+func checkWhole(cell *eval.Cell) error {
 	for f, fold := range cell.Folds {
 		var missing []string
-		for n, class := range cell.Outcomes[f].Class {
+		for n, class := range cell.Predictions[f].Class {
 			if class == unpredicted {
-				missing = append(missing, strconv.Itoa(cell.Split.Set.Rows[fold.Test[n]].Number))
+				missing = append(missing, strconv.Itoa(fold.Test.Row(n).Number))
 			}
 		}
 		if len(missing) > 0 {
 			return fmt.Errorf("%s lacks a prediction for %d of its %d test rows: %s",
-				foldName{cell.Split, fold.Round, fold.Number}, len(missing), len(fold.Test), lists.Text(missing))
+				foldName{cell.Split, fold.Round, fold.Number}, len(missing), fold.Test.Len(), lists.Text(missing))
 		}
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -42,7 +42,7 @@ func folder(t *testing.T, rates ...int) *Manifest {
 	return m
 }
 
-func checks(found []eval.Finding) string {
+func checks(found []audit.Finding) string {
 	var names []string
 	for _, f := range found {
 		names = append(names, f.Check)
@@ -53,8 +53,8 @@ func checks(found []eval.Finding) string {
 func TestChangedFileIsReadAgain(t *testing.T) {
 	m, cached := folder(t), withCache(t)
 	first := run(t, m, cached)
-	if len(first.Set.Classes) != 2 || len(first.Inputs) != 6 || len(first.Audit) > 0 {
-		t.Errorf("classes %q, inputs %v, audit %v", first.Set.Classes, first.Inputs, first.Audit)
+	if len(first.Task.Classes()) != 2 || len(first.Inputs) != 6 || len(first.Audit) > 0 {
+		t.Errorf("classes %q, inputs %v, audit %v", first.Task.Classes(), first.Inputs, first.Audit)
 	}
 	write(t, m.Dir, "0.csv", noise(9, 1000, 2))
 	if got := figures(run(t, m, cached)); reflect.DeepEqual(got, figures(first)) || !reflect.DeepEqual(got, figures(run(t, m, Options{}))) {
@@ -94,8 +94,8 @@ func TestMixedRates(t *testing.T) {
 	}
 	m.Data.Rate = 1000
 	r := run(t, m, Options{})
-	if len(r.Set.Rows) != 3*2+3*10 || slices.ContainsFunc(r.Audit, func(f eval.Finding) bool { return f.Level != eval.Warning }) {
-		t.Errorf("%d windows after resampling; audit %v", len(r.Set.Rows), r.Audit)
+	if r.Task.Len() != 3*2+3*10 || slices.ContainsFunc(r.Audit, func(f audit.Finding) bool { return f.Level != audit.Warning }) {
+		t.Errorf("%d windows after resampling; audit %v", r.Task.Len(), r.Audit)
 	}
 }
 
@@ -115,7 +115,7 @@ func TestLabelIsNoFeature(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if d, err := s.Features(t.Context(), "columns"); err != nil || !slices.Equal(d.Columns, []string{"a", "b"}) || !slices.Equal(d.X[1], []float64{8, 7}) {
+	if d, err := s.Features(t.Context(), "columns"); err != nil || !slices.Equal(d.Columns(), []string{"a", "b"}) || !slices.Equal(d.X()[1], []float64{8, 7}) {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }

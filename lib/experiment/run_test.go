@@ -5,17 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/sim"
+	"github.com/faultlab-go/faultlab/lib/task"
+	"github.com/faultlab-go/faultlab/lib/work"
 )
 
 const smallFleet = `
@@ -52,7 +57,7 @@ func parse(t *testing.T, text string) *Manifest {
 	return m
 }
 
-func run(t *testing.T, m *Manifest, o Options) *Result {
+func run(t *testing.T, m *Manifest, o Options) *eval.Result {
 	t.Helper()
 	o.NoCache = o.Store.Cache == ""
 	r, err := Run(t.Context(), m, o)
@@ -62,10 +67,19 @@ func run(t *testing.T, m *Manifest, o Options) *Result {
 	return r
 }
 
+func scoreOf(t *testing.T, r *eval.Result, metric, split string) eval.Summary {
+	t.Helper()
+	s, err := r.Score(metric, split, "knn")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
 func withCache(t *testing.T) Options { return Options{Store: dataset.Store{Cache: t.TempDir()}} }
 
 // figures returns every score of every cell, in a form in which NaN equals itself.
-func figures(r *Result) map[string]string {
+func figures(r *eval.Result) map[string]string {
 	all := map[string]string{}
 	for _, c := range r.Cells {
 		all[c.Split.Name+" "+c.Model.Name] = fmt.Sprint(c.Scores)
@@ -92,11 +106,11 @@ func TestLabelsThatMeanNothing(t *testing.T) {
 	}
 	write(t, m.Dir, "catalog.csv", catalog)
 	r := run(t, m, Options{})
-	leaky, honest := r.Score("balanced_accuracy", "shuffled", "knn"), r.Score("balanced_accuracy", "by-unit", "knn")
+	leaky, honest := scoreOf(t, r, "balanced_accuracy", "shuffled"), scoreOf(t, r, "balanced_accuracy", "by-unit")
 	if leaky.Value < 0.97 || math.Abs(honest.Value-0.5) > 0.2 || honest.Low > 0.5 || honest.High < 0.5 {
 		t.Errorf("shuffled %+v, want near 1; by unit %+v, want near chance", leaky, honest)
 	}
-	if !r.Plans[0].Leaky || r.Plans[1].Leaky {
+	if !r.Splits[0].Leaky || r.Splits[1].Leaky {
 		t.Error("the wrong split is marked leaky")
 	}
 }
@@ -147,42 +161,67 @@ func TestCacheIsNeverStale(t *testing.T) {
 	}
 }
 
-// counted is k-NN that counts its fits, and may fail.
-type counted struct {
-	fits *atomic.Int64
-	err  error
-}
-
-func (c counted) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
-	if c.fits.Add(1); c.err != nil {
-		return nil, c.err
+func TestShardsLeaveTheirFoldsInTheCache(t *testing.T) {
+	m, o := parse(t, smallFleet), withCache(t)
+	entries := func() int {
+		files, _ := filepath.Glob(filepath.Join(o.Store.Cache, "work", "*", "*", "*"))
+		return len(files)
 	}
-	return model.KNN{K: 1}.Fit(ctx, train, seed)
-}
-
-func TestOwnModelIsCachedOnlyUnderAVersion(t *testing.T) {
-	m, o, fits := parse(t, smallFleet), withCache(t), new(atomic.Int64)
-	m.Models = []Model{{Kind: "knn", Features: []string{"time"}}}
-	run(t, m, o) // the built-in kind of the same name
-	o.Models = map[string]param.Kind[model.Learner]{"knn": param.KindOf[model.Learner](counted{fits: fits})}
-	for i, step := range []struct {
-		version string
-		fits    int64
-	}{{"", 7}, {"", 7}, {"1", 7}, {"1", 0}, {"2", 7}} {
-		o.Versions = map[string]string{"knn": step.version}
-		if run(t, m, o); fits.Swap(0) != step.fits {
-			t.Errorf("run %d: want %d fits", i+1, step.fits)
-		}
-	}
-
-	o.Versions["knn"] = "3"
 	s, err := Open(t.Context(), m, o)
+	opened := entries()
 	for _, shard := range []int{1, 3} {
 		err = errors.Join(err, s.RunShard(t.Context(), shard, 3))
 	}
-	sharded := fits.Swap(0)
-	if run(t, m, o); err != nil || sharded != 5 || fits.Load() != 2 {
-		t.Errorf("error %v; two shards of three made %d fits and the gathering %d, want 5 and 2", err, sharded, fits.Load())
+	sharded := entries()
+	run(t, m, o)
+	if err != nil || sharded-opened != 9 || entries()-sharded != 5 {
+		t.Errorf("error %v; two shards of three made %d fits and the gathering %d, want 9 and 5", err, sharded-opened, entries()-sharded)
+	}
+}
+
+func TestAManifestIsTheSameCallsAsGo(t *testing.T) {
+	fleet, err := sim.Open(sim.Bearings{Bearings: 4, Faults: []string{"inner", "outer"}, Sizes: 1, Loads: 2, Seconds: 0.5}, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := task.New(fleet, task.Spec{Label: "fault", Unit: "bearing", Channels: []string{"vibration"}, Window: 1024})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := eval.Study{
+		Seed:   3,
+		Splits: []eval.Splitter{eval.Shuffle{Folds: 3}, eval.HoldOut{Folds: 4}},
+		Models: []model.Learner{
+			eval.Tune(model.KNN{K: 1}, model.KNN{K: 3}).On(feature.Time{}, feature.Spectrum{}),
+			eval.Tune(model.Forest{Trees: 5}).On(feature.Time{}),
+		},
+	}.Run(work.With(t.Context(), work.Options{NoCache: true}), rows)
+	want := run(t, parse(t, smallFleet), Options{})
+	if err != nil || !reflect.DeepEqual(figures(r), figures(want)) || !reflect.DeepEqual(r.Cells[0].Chosen, want.Cells[0].Chosen) {
+		t.Errorf("error %v, or the results differ", err)
+	}
+}
+
+func TestFoldsOfSplitsWithTheirOwnRowsStayHonest(t *testing.T) {
+	m := parse(t, smallFleet)
+	m.Splits = []Split{{Folds: 4}, {Name: "overlapped", HoldOut: "window", Overlap: new(0.75)}, {Name: "part", Folds: 4, Where: param.Values{"load": 1}}}
+	s, err := Open(t.Context(), m, Options{NoCache: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := s.Features(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	unitOf := map[float64]string{} // by a row's first feature
+	for i, x := range all.X() {
+		unitOf[x[0]] = all.UnitNames()[all.Row(i).Unit]
+	}
+	for _, p := range []*eval.Plan{s.Job.Plans[0], s.Job.Plans[2]} {
+		train, tested := p.Folds[0].Train.WithFeaturesOf(all), p.Folds[0].Test.Units()
+		if slices.ContainsFunc(train.X(), func(x []float64) bool { return slices.Contains(tested, unitOf[x[0]]) }) {
+			t.Errorf("split %s trains on the features of a tested unit", p.Name)
+		}
 	}
 }
 
@@ -203,7 +242,7 @@ rounds = 2
 sweep = { k = [1], psd.max_hz = [1000, 2000] }`)
 	var got []string
 	for _, c := range run(t, m, Options{}).Cells {
-		got = append(got, fmt.Sprint(c.Split.Name, " ", c.Model.Name, " ", len(c.Folds), len(c.Folds[0].Test)))
+		got = append(got, fmt.Sprint(c.Split.Name, " ", c.Model.Name, " ", len(c.Folds), c.Folds[0].Test.Len()))
 	}
 	if want := []string{
 		"draw[test_share=0.25] knn[k=1 psd.max_hz=1000] 2 20", "draw[test_share=0.25] knn[k=1 psd.max_hz=2000] 2 20",
@@ -215,7 +254,7 @@ sweep = { k = [1], psd.max_hz = [1000, 2000] }`)
 
 func TestClaims(t *testing.T) {
 	r := run(t, parse(t, smallFleet), Options{})
-	value := r.Score("accuracy", "by-unit", "knn").Value
+	value := scoreOf(t, r, "accuracy", "by-unit").Value
 	const score = `score("accuracy", "by-unit", "knn")`
 	for want, c := range map[string]Claim{
 		"holds in simulation": {Ours: score, AtLeast: &value, AtMost: &value},
@@ -223,19 +262,19 @@ func TestClaims(t *testing.T) {
 		"cannot be tested":    {Ours: score, Private: true},
 		"undefined":           {Ours: score + " * 0 / 0", AtMost: new(1.0)},
 	} {
-		if v, err := r.Judge(c); err != nil || v.Verdict != want || v.Leaky {
+		if v, err := c.Judge(r); err != nil || v.Verdict != want || v.Leaky {
 			t.Errorf("got %+v, %v; want %s", v, err, want)
 		}
 	}
-	if v, _ := r.Judge(Claim{Ours: `len(scores("accuracy", "*", "*"))`}); v.Value != 4 || !v.Leaky {
+	if v, _ := (Claim{Ours: `len(scores("accuracy", "*", "*"))`}).Judge(r); v.Value != 4 || !v.Leaky {
 		t.Errorf("got %+v, want 4 scores, some leaky", v)
 	}
-	if v, _ := r.Judge(Claim{Ours: "1 / 0", AtLeast: new(2.0)}); v.Verdict != "undefined" {
+	if v, _ := (Claim{Ours: "1 / 0", AtLeast: new(2.0)}).Judge(r); v.Verdict != "undefined" {
 		t.Errorf("a division by zero %s", v.Verdict)
 	}
 	for _, ours := range []string{"let a = 1..999; count(a, all(a, all(a, all(a, true))))", "let a = 1..999; len(map(a, map(a, map(a, 1))))",
 		`score("accuracy", "*", "knn")`, `score("speed", "by-unit", "knn")`, `mean(scores("accuracy", "none", "*"))`} {
-		if _, err := r.Judge(Claim{Ours: ours}); err == nil {
+		if _, err := (Claim{Ours: ours}).Judge(r); err == nil {
 			t.Errorf("%s gave no error", ours)
 		}
 	}

@@ -5,262 +5,168 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
-	"github.com/faultlab-go/faultlab/lib/model"
-	"github.com/faultlab-go/faultlab/lib/param"
-	"github.com/faultlab-go/faultlab/lib/sim"
+	"github.com/faultlab-go/faultlab/lib/model/neural"
+	"github.com/faultlab-go/faultlab/lib/task"
+	"github.com/faultlab-go/faultlab/lib/trained"
 )
 
-// A Study is a manifest whose recordings have been read and whose folds are cut.
-// Its methods are not for concurrent use.
+// A Study is a manifest whose recordings have been read and whose folds have been cut.
 type Study struct {
 	Manifest *Manifest
-	Catalog  *dataset.Catalog // narrowed by where
-	Inputs   []dataset.Input  // every file that was read, by name
-	Set      *eval.Set        // every window that any split uses
-	Plans    []*Plan
-	Models   []*Candidate
+	Job      *eval.Job
 
 	options Options
-	cache   *cache
-	frames  []Framing // one for each overlap in use
-	survey  []surveyed
-	key     key // of the windows and their samples
-	tables  map[key]table
-	varied  map[string]bool // see repeats
+	recipes []trained.Recipe // of each of the job's models
+}
+
+// Run opens the study of m and runs it.
+func Run(ctx context.Context, m *Manifest, o Options) (*eval.Result, error) {
+	s, err := Open(ctx, m, o)
+	if err != nil {
+		return nil, err
+	}
+	return s.Run(ctx)
 }
 
 // Open reads the recordings of m, computes the features that its models use,
 // and cuts the folds. It fits nothing.
 func Open(ctx context.Context, m *Manifest, o Options) (*Study, error) {
 	s, err := open(ctx, m, o)
-	if err == nil {
-		err = refusal(s.mixedRates())
-	}
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range s.Plans {
-		if p.refused != nil {
-			return nil, p.refused
-		}
+	if err := s.Job.Check(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-// open accepts the faults that an audit reports: mixed rates, and a training set that lacks a class.
-func open(ctx context.Context, m *Manifest, o Options) (s *Study, err error) {
+// Audit looks for leaks and confounds in the study of m, and fits nothing. What
+// would stop a run, such as mixed rates, is a finding here.
+func Audit(ctx context.Context, m *Manifest, o Options) ([]audit.Finding, error) {
+	s, err := open(ctx, m, o)
+	if err != nil {
+		return nil, err
+	}
+	found, _ := s.Job.Audit()
+	return found, nil
+}
+
+func open(ctx context.Context, m *Manifest, o Options) (_ *Study, err error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	s = &Study{Manifest: m, options: o, cache: newCache(o), tables: map[key]table{}}
-	splits, err := m.expandSplits()
+	s, study := &Study{Manifest: m, options: o}, eval.Study{Name: m.Name, Title: m.Title, Notes: m.Notes, Seed: m.Seed}
+	if o.SkipUnsupported {
+		study.Skip = neural.ErrUnsupported
+	}
+	study.Splits, err = m.splits()
 	if err != nil {
 		return nil, err
 	}
-	if s.Models, err = m.expandModels(o); err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(m.Features)) {
-		if err := s.checkUnused(name); err != nil {
-			return nil, err
-		}
-	}
-	if s.Catalog, err = OpenCatalog(ctx, m, o); err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(s.label(), s.frame(splits)); err != nil {
-		return nil, err
-	}
-	if err := s.read(ctx, s.modelSets()); err != nil {
-		return nil, err
-	}
-	return s, s.plan(splits)
-}
-
-// checkUnused refuses a mistake in a [feature.NAME] table that no model uses,
-// which is most likely a misspelt name.
-func (s *Study) checkUnused(name string) error {
-	for _, c := range s.Models {
-		if slices.ContainsFunc(c.Features, func(f FeatureSet) bool { return f.Name == name }) {
-			return nil
-		}
-	}
-	_, err := s.Manifest.featureSet(name, nil, s.options)
-	return err
-}
-
-// OpenCatalog returns the catalog that m names, narrowed by its where. It reads no recording.
-func OpenCatalog(ctx context.Context, m *Manifest, o Options) (c *dataset.Catalog, err error) {
-	d := m.Data
-	name := cmp.Or(d.Dataset, "sim-bearings")
-	simulated := d.Catalog == "" && simulatorKinds()[name] != nil
-	switch {
-	case simulated:
-		var simulator sim.Simulator
-		if simulator, err = param.Make("simulator", simulatorKinds(), name, d.Simulator); err == nil {
-			c, err = sim.Open(simulator, m.Seed)
-		}
-	case d.Catalog == "" && !slices.Contains(dataset.Names(), name):
-		err = fmt.Errorf("unknown dataset %q; choose from %s", name, strings.Join(slices.Concat(dataset.Names(), slices.Sorted(maps.Keys(simulatorKinds()))), ", "))
-	case len(d.Simulator) > 0:
-		err = errors.New("simulator in [data] needs a dataset that is one")
-	case d.Catalog == "":
-		c, err = o.Store.Open(ctx, name)
-	default:
-		c, err = dataset.ReadCatalog(m.path(d.Catalog))
-	}
+	study.Metrics, err = m.metrics()
 	if err != nil {
 		return nil, err
 	}
-	return where(c, d.Where)
+	study.Models, s.recipes, err = m.models(o.Kinds(), study.Metrics)
+	if err != nil {
+		return nil, err
+	}
+	t, err := m.Task(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	s.Job, err = study.Prepare(o.context(ctx), t)
+	return s, err
 }
 
-func where(c *dataset.Catalog, conditions param.Values) (*dataset.Catalog, error) {
-	lists := map[string][]string{}
-	for column, values := range conditions {
-		lists[column] = texts(values)
+// Run audits the study, then tunes, fits and scores each model on each fold, and judges the claims.
+func (s *Study) Run(ctx context.Context) (*eval.Result, error) {
+	r, err := s.start()
+	if err != nil {
+		return nil, err
 	}
-	return c.Where(lists)
+	if err := s.Job.Finish(s.options.context(ctx), r); err != nil {
+		return nil, err
+	}
+	r.Claims, err = s.Manifest.judge(r)
+	return r, err
 }
 
-// spell returns values as a column of the catalog spells them.
-func spell(c *dataset.Catalog, column string, values ...any) (spelt []string, err error) {
-	for _, value := range values {
-		match, err := where(c, param.Values{column: value})
-		if err != nil {
-			return nil, err
-		}
-		spelt = append(spelt, match.Recordings[0].Attr[column])
+// RunShard fits share i, from 1, of n shares of the folds, and leaves them in the
+// cache. A later Run finds them there, and fits any that are missing.
+func (s *Study) RunShard(ctx context.Context, i, n int) error {
+	r, err := s.start()
+	if err != nil {
+		return err
 	}
-	return spelt, nil
+	return s.Job.FitShard(s.options.context(ctx), r, i, n)
 }
 
-// label makes s.Set, as yet with a row a recording.
-func (s *Study) label() (err error) {
-	d, c := s.Manifest.Data, s.Catalog
-	set := eval.Set{Recordings: c.Recordings, Targets: d.Targets}
-	if set.Label, err = c.Column(d.Label); err != nil {
-		return fmt.Errorf("label: %w", err)
+// start returns a result whose cells are yet to be fitted.
+func (s *Study) start() (*eval.Result, error) {
+	if len(s.Manifest.Models) == 0 {
+		return nil, errors.New("the manifest has no [[model]]")
 	}
-	if set.Unit, err = c.Column(d.Unit); err != nil {
-		return fmt.Errorf("unit: %w", err)
+	outside, err := s.readOutside()
+	if err != nil {
+		return nil, err
 	}
-	if set.Unit == eval.Window || set.Unit == eval.Stretch {
-		return fmt.Errorf("unit: to hold out %q means to put each unit on both sides; give the column another name", set.Unit)
+	r, err := s.Job.Start(outside.cells...)
+	if err != nil {
+		return nil, err
 	}
-	if set.Shared, err = spell(c, set.Label, d.Shared...); err != nil {
-		return fmt.Errorf("shared: %w", err)
+	r.Audit = append(r.Audit, outside.findings...)
+	r.Inputs = append(r.Inputs, outside.inputs...)
+	r.About, err = s.Manifest.About()
+	if err != nil {
+		return nil, err
 	}
-	rows := make([]eval.Row, len(c.Recordings))
-	for i, r := range c.Recordings {
-		rows[i].Recording = i
-		for _, column := range []string{set.Label, set.Unit} {
-			if r.Attr[column] == "" {
-				return fmt.Errorf("%s: %s has no %s; fill in its cell", c.Name, r.ID, column)
-			}
-		}
-	}
-	if s.Set = set.WithRows(rows); len(s.Set.Classes) > MaxClasses {
-		return fmt.Errorf("label: column %s has %d values, and the limit is %d classes", set.Label, len(s.Set.Classes), MaxClasses)
-	}
-	for _, target := range d.Targets {
-		if !slices.ContainsFunc(s.Set.Classes, func(class string) bool { return eval.HoldsTarget(class, target) }) {
-			return fmt.Errorf("targets: no %s holds %q", set.Label, target)
-		}
-	}
-	for _, class := range set.Shared {
-		if units := s.Set.Subset(func(r eval.Row) bool { return s.Set.Classes[r.Class] == class }).Units; len(units) > 1 {
-			return fmt.Errorf("shared: class %q has %d units, so one can be held out", class, len(units))
-		}
-	}
-	return nil
+	_, err = s.Manifest.judge(r) // so that a wrong name in a claim does not cost a long run
+	return r, err
 }
 
-// frame lists the framings that the splits use.
-func (s *Study) frame(splits []splitPoint) error {
-	s.frames = []Framing{s.Manifest.Data.Framing}
-	for _, p := range splits {
-		f := s.framing(p.split)
-		if err := f.check(); err != nil {
-			return fmt.Errorf("split %s: %w", p.Name, err)
-		}
-		if !slices.ContainsFunc(s.frames, func(g Framing) bool { return g.step() == f.step() }) {
-			s.frames = append(s.frames, f)
-		}
-	}
-	return nil
-}
-
-func (s *Study) framing(split Split) Framing {
-	f := s.Manifest.Data.Framing
-	if split.Overlap != nil {
-		f.Overlap = *split.Overlap
-	}
-	return f
-}
-
-// Signals loads the manifest's channels of one of the catalog's recordings, resampled as it says.
-func (s *Study) Signals(ctx context.Context, recording int) ([]dataset.Signal, error) {
-	signals, _, err := s.Catalog.Source.Load(ctx, s.Catalog.Recordings[recording], s.Manifest.Data.Channels)
-	if err == nil {
-		signals, _, err = s.frames[0].prepare(signals)
-	}
-	return signals, err
-}
-
-// Features returns the named feature sets side by side, with a row for each of
-// s.Set's. With no name it returns every set that the models use.
-func (s *Study) Features(ctx context.Context, names ...string) (model.Data, error) {
-	var sets []FeatureSet
+// Features returns the study's task with the named feature sets side by side.
+// With no name it has every set that the models use.
+func (s *Study) Features(ctx context.Context, names ...string) (*task.Task, error) {
+	var sets []feature.Extractor
 	for _, name := range names {
-		set, err := s.Manifest.featureSet(name, nil, s.options)
+		set, err := s.Manifest.featureSet(name, nil).Make(s.options.Kinds())
 		if err != nil {
-			return model.Data{}, err
+			return nil, err
 		}
 		sets = append(sets, set)
 	}
-	if len(names) == 0 {
-		sets = s.modelSets()
+	for i := 0; len(names) == 0 && i < len(s.Job.Models); i++ {
+		sets = append(sets, s.Job.Models[i].Features...)
 	}
-	if sets = distinctSets(sets); len(sets) == 0 {
-		return model.Data{}, errors.New("no feature set is named, and the manifest has no [[model]] that names one")
+	if len(sets) == 0 {
+		return nil, errors.New("no feature set is named, and the manifest has no [[model]] that names one")
 	}
-	if err := s.read(ctx, sets); err != nil {
-		return model.Data{}, err
-	}
-	return s.Set.Data(s.join(sets)), nil
+	return s.Job.Task.With(s.options.context(ctx), sets...)
 }
 
-// modelSets returns the feature sets that the models use, each once.
-func (s *Study) modelSets() (sets []FeatureSet) {
-	for _, c := range s.Models {
-		sets = append(sets, c.Features...)
+// Train tunes the model called name with units held out, and fits it to every
+// recording. The empty name stands for the first model, and never for the best,
+// whose score would be flattered by the choice.
+func (s *Study) Train(ctx context.Context, name string) (*trained.Model, error) {
+	if len(s.Job.Models) == 0 {
+		return nil, errors.New("the manifest has no [[model]] with a kind")
 	}
-	return distinctSets(sets)
-}
-
-func distinctSets(sets []FeatureSet) (kept []FeatureSet) {
-	for _, same := range lists.GroupBy(sets, func(f FeatureSet) key { return f.id }) {
-		kept = append(kept, same[0])
+	names := lists.Map(s.Job.Models, func(m eval.Model) string { return m.Point().Name })
+	i := slices.Index(names, cmp.Or(name, names[0]))
+	if i < 0 {
+		return nil, lists.Unknown("model", name, names)
 	}
-	return kept
-}
-
-func (s *Study) join(sets []FeatureSet) (x [][]float64, columns []string) {
-	tables := make([]table, len(sets))
-	for i, set := range sets {
-		tables[i] = s.tables[set.id]
+	m, err := trained.Fit(s.options.context(ctx), s.Job, i, s.recipes[i], s.options.Kinds())
+	if err != nil {
+		return nil, fmt.Errorf("model %s: %w", names[i], err)
 	}
-	return join(sets, tables)
+	return m, nil
 }
-
-// CacheError returns why some finished work could not be cached, or nil. The
-// results are whole all the same.
-func (s *Study) CacheError() error { return s.cache.failed }

@@ -70,18 +70,8 @@ func wrap(inner model.Learner, experts, committee, keep param.Values) (model.Lea
 	if err == nil && len(keep) > 0 {
 		learner, err = param.KindOf(model.Keep{Learner: learner})(keep)
 	}
-	loader, storable := inner.(model.Loader)
-	switch {
-	case !storable:
+	if _, storable := inner.(model.Loader); !storable {
 		learner = struct{ model.Learner }{learner} // hides Load
-	case !chosen.Experts && len(committee)+len(keep) == 0:
-		learner = gridless{learner, loader}
 	}
 	return learner, err
-}
-
-// gridless hides a learner's PredictGrid, since other points of its grid may be experts.
-type gridless struct {
-	model.Learner
-	model.Loader
 }

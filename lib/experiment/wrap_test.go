@@ -28,7 +28,7 @@ func TestSettingsWrapALearner(t *testing.T) {
 		want     model.Learner
 	}{
 		{param.Values{"k": 1}, knn},
-		{param.Values{"k": 1, "experts": false}, gridless{knn, knn}},
+		{param.Values{"k": 1, "experts": false}, knn},
 		{param.Values{"k": 1, "experts": true}, model.Experts{Learner: knn}},
 		{param.Values{"k": 1, "experts": true, "members": 3, "keep": 2, "baseline": "0"}, model.Keep{
 			Learner: model.Committee{Learner: model.Experts{Learner: knn}, Members: 3, Vote: "mean"}, N: 2, Baseline: "0",

@@ -1,6 +1,9 @@
 package param
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Match reports whether name fits pattern, in which * stands for any text and
 // every other character for itself.
@@ -19,4 +22,9 @@ func Match(pattern, name string) bool {
 		_, name, ok = strings.Cut(name, part)
 	}
 	return false
+}
+
+// MatchAny reports whether name fits one of the patterns.
+func MatchAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, name) })
 }

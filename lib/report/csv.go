@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -50,15 +49,6 @@ func (s *sheet) row(values ...any) {
 func (s *sheet) close() error {
 	s.out.Flush()
 	return s.out.Error()
-}
-
-// sheetBytes returns the CSV that fill writes.
-func sheetBytes(header []string, fill func(*sheet)) []byte {
-	var text bytes.Buffer
-	s := newSheet(&text, header...)
-	fill(s)
-	_ = s.close() // a buffer takes all
-	return text.Bytes()
 }
 
 // number writes the shortest decimal that reads back as v.

@@ -1,3 +1,3 @@
-// Package report turns a study's result into files, tables and figures, and
-// compares the files with stored ones. docs/results.md describes each file.
+// Package report shows a study's result as tables, figures and a page, and stores it
+// in a folder from which it can be read again. docs/results.md describes each file.
 package report

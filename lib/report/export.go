@@ -4,38 +4,39 @@ import (
 	"io"
 	"slices"
 
-	"github.com/faultlab-go/faultlab/lib/experiment"
-	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/task"
+	"github.com/faultlab-go/faultlab/lib/trained"
 )
 
-// Features writes a study's features as CSV: a row a window, in catalog and time order.
-func Features(w io.Writer, study *experiment.Study, features model.Data) error {
-	set := study.Set
+// Features writes a task's features as CSV: one row per window, in catalog and time order.
+func Features(w io.Writer, t *task.Task) error {
 	header := []string{"row", "recording", "start", "label", "unit"}
 	fixed := len(header)
-	for _, name := range features.Columns {
+	for _, name := range t.Columns() {
 		if slices.Contains(header[:fixed], name) { // a table's own column
 			name = "feature." + name
 		}
 		header = append(header, name)
 	}
 	s := newSheet(w, header...)
-	for i, r := range set.Rows {
-		s.row(r.Number, set.Recordings[r.Recording].ID, r.Start, set.Classes[r.Class], set.Units[r.Unit], features.X[i])
+	x := t.X()
+	for i, r := range t.Rows() {
+		s.row(r.Number, t.Recording(r).ID, r.Start, t.Classes()[r.Class], t.UnitNames()[r.Unit], x[i])
 	}
 	return s.close()
 }
 
-// Folds writes a study's folds as CSV: a row for each window of each fold,
+// Folds writes the folds of splits as CSV: a row for each window of each fold,
 // under the number that [Features] gives it.
-func Folds(w io.Writer, study *experiment.Study) error {
+func Folds(w io.Writer, plans ...*eval.Plan) error {
 	s := newSheet(w, "split", "round", "fold", "row", "side")
-	for _, p := range study.Plans {
+	for _, p := range plans {
 		for _, f := range p.Folds {
-			for _, number := range rowNumbers(p, f.Train) {
+			for _, number := range f.Train.Numbers() {
 				s.row(p.Name, f.Round, f.Number, number, "train")
 			}
-			for _, number := range rowNumbers(p, f.Test) {
+			for _, number := range f.Test.Numbers() {
 				s.row(p.Name, f.Round, f.Number, number, "test")
 			}
 		}
@@ -43,8 +44,8 @@ func Folds(w io.Writer, study *experiment.Study) error {
 	return s.close()
 }
 
-// Answers writes a trained model's answers as CSV, a row a recording.
-func Answers(w io.Writer, answers []experiment.Answer) error {
+// Answers writes a trained model's answers as CSV, one row per recording.
+func Answers(w io.Writer, answers []trained.Answer) error {
 	s := newSheet(w, "recording", "class", "share", "windows", "warning")
 	for _, a := range answers {
 		s.row(a.Recording, a.Class, a.Share, len(a.Windows), a.Warning)
@@ -52,8 +53,8 @@ func Answers(w io.Writer, answers []experiment.Answer) error {
 	return s.close()
 }
 
-// WindowAnswers writes a trained model's answers as CSV, a row a window, with the score of each of its classes.
-func WindowAnswers(w io.Writer, answers []experiment.Answer, classes []string) error {
+// WindowAnswers writes a trained model's answers as CSV, one row per window, with the score of each of its classes.
+func WindowAnswers(w io.Writer, answers []trained.Answer, classes []string) error {
 	header := []string{"recording", "start", "class", "warning"}
 	for _, class := range classes {
 		header = append(header, "score_"+class)

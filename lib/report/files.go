@@ -1,10 +1,10 @@
 package report
 
 import (
-	"slices"
-	"strings"
+	"encoding/json"
+	"errors"
 
-	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
 )
 
@@ -14,29 +14,28 @@ type File struct {
 	Content []byte
 }
 
-// Files returns every result file but run.json, causes before their effects. The
-// same result gives the same bytes.
-func Files(r *experiment.Result) ([]File, error) {
-	manifest, err := r.Manifest.TOML()
-	if err != nil {
-		return nil, err
+// Files returns every file of a live result but run.json, causes before their effects.
+// The same result gives the same bytes.
+func Files(r *eval.Result) ([]File, error) {
+	if r.Task == nil {
+		return nil, errors.New("a stored result cannot be written again; copy its folder")
 	}
-	csv := csvFiles(r)
-	return slices.Concat([]File{{"manifest.toml", manifest}}, csv, viewOf(r.Manifest, csv).drawn(manifest)), nil
-}
-
-func csvFiles(r *experiment.Result) []File {
-	return each(tables, func(t resultTable) File {
-		header := strings.Split(t.header, ",")
-		if t.file == "recordings.csv" {
-			header = append(header, each(attributes(r), func(column string) string { return "catalog." + column })...)
+	files := []File{{"manifest.toml", []byte(r.Manifest)}}
+	if r.Manifest == "" {
+		outline, err := json.MarshalIndent(r.Outline(), "", "  ")
+		if err != nil {
+			return nil, err
 		}
-		return File{t.file, sheetBytes(header, func(s *sheet) { t.fill(s, r) })}
-	})
+		files = []File{{outlineFile, append(outline, '\n')}}
+	}
+	for _, t := range tables {
+		files = append(files, File{t.file, t.csv(r)})
+	}
+	return append(files, Of(r).drawn()...), nil
 }
 
-// drawn returns the files that only show what the manifest and the tables hold.
-func (v *View) drawn(manifest []byte) (files []File) {
+// drawn returns the files that only show what the tables hold.
+func (v *View) drawn() (files []File) {
 	add := func(name string, t *figure.Table) {
 		if len(t.Rows) > 0 {
 			files = append(files, File{name + ".md", []byte(t.Markdown())}, File{name + ".tex", []byte(t.LaTeX())})
@@ -48,5 +47,5 @@ func (v *View) drawn(manifest []byte) (files []File) {
 		files = append(files, File{"confusion.svg", f.SVG()})
 	}
 	scores := v.ScoresFigure("").SVG()
-	return append(files, File{"scores.svg", scores}, File{"report.html", v.page(manifest, scores)})
+	return append(files, File{"scores.svg", scores}, File{"report.html", v.page(scores)})
 }

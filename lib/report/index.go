@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/faultlab-go/faultlab/lib/figure"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
@@ -25,29 +27,53 @@ type entry struct {
 	folder string
 }
 
-// paper returns the first word of the study's name that does not name its data.
-func (s entry) paper() string {
-	words, data := strings.Split(s.folder, "-"), strings.Split(s.Manifest.Data.Dataset, "-")
-	return words[max(0, slices.IndexFunc(words, func(word string) bool { return !slices.Contains(data, word) }))]
+// A Paper is a group of studies in the index.
+type Paper struct {
+	Title   string   `toml:"title"`
+	Studies []string `toml:"studies"`
 }
 
-// heading returns the shortest text that a study's title has before a colon, or else the paper's word.
-func heading(studies []entry) string {
-	var heads []string
-	for _, s := range studies {
-		if head, _, ok := strings.Cut(s.Manifest.Title, ": "); ok {
-			heads = append(heads, head)
+// ReadPapers reads the TOML files that fit a pattern, of one paper each.
+func ReadPapers(pattern string) (papers []Paper, err error) {
+	paths, err := filepath.Glob(pattern)
+	for _, path := range paths {
+		var p Paper
+		text, err := os.ReadFile(path)
+		if err := cmp.Or(err, toml.Unmarshal(text, &p)); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		papers = append(papers, p)
 	}
-	if len(heads) == 0 {
-		return studies[0].paper()
+	return papers, err
+}
+
+// A group is a paper with those of its studies that are stored.
+type group struct {
+	Paper
+	entries []entry
+}
+
+// groups puts each study under the first paper that lists it, and the rest under a last heading.
+func groups(studies []entry, papers []Paper) (all []group) {
+	for _, p := range papers {
+		listed := func(e entry) bool { return slices.Contains(p.Studies, e.folder) }
+		if own := lists.Filter(studies, listed); len(own) > 0 {
+			all = append(all, group{p, own})
+		}
+		studies = slices.DeleteFunc(studies, listed)
 	}
-	return slices.MinFunc(heads, func(a, b string) int { return len(a) - len(b) })
+	if len(studies) > 0 && len(all) == 0 {
+		return []group{{Paper{Title: "Studies"}, studies}}
+	}
+	if len(studies) > 0 {
+		all = append(all, group{Paper{Title: "Other studies"}, studies})
+	}
+	return all
 }
 
 // Index returns index.html and README.md, which sum up the scores and the claims
 // of the studies stored in the folders of dir.
-func Index(dir string) ([]File, error) {
+func Index(dir string, papers ...Paper) ([]File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
@@ -66,14 +92,13 @@ func Index(dir string) ([]File, error) {
 	if len(studies) == 0 {
 		return nil, fmt.Errorf("no folder of %s holds results", dir)
 	}
-	slices.SortStableFunc(studies, func(a, b entry) int { return cmp.Compare(a.paper(), b.paper()) })
-	papers := lists.GroupBy(studies, entry.paper)
-	return []File{{"index.html", indexPage(papers)}, {"README.md", indexMarkdown(papers)}}, nil
+	grouped := groups(studies, papers)
+	return []File{{"index.html", indexPage(grouped)}, {"README.md", indexMarkdown(grouped)}}, nil
 }
 
 // WriteIndex writes the files of [Index] into dir. It replaces only files that it wrote.
-func WriteIndex(dir string) error {
-	files, err := Index(dir)
+func WriteIndex(dir string, papers ...Paper) error {
+	files, err := Index(dir, papers...)
 	if err != nil {
 		return err
 	}
@@ -96,13 +121,13 @@ func WriteIndex(dir string) error {
 }
 
 // verdicts counts each paper's claims by their verdicts.
-func verdicts(papers [][]entry) *figure.Table {
+func verdicts(papers []group) *table {
 	kinds := []string{"holds", "fails", "holds in simulation", "fails in simulation", "cannot be tested", "undefined"}
-	counts := each(papers, func(studies []entry) map[string]int {
+	counts := lists.Map(papers, func(g group) map[string]int {
 		count := map[string]int{}
-		for _, s := range studies {
-			for _, claim := range s.tables["claims.csv"] {
-				count[claim.Text("verdict")]++
+		for _, s := range g.entries {
+			for _, claim := range s.Result.Claims {
+				count[claim.Verdict]++
 			}
 		}
 		return count
@@ -110,9 +135,9 @@ func verdicts(papers [][]entry) *figure.Table {
 	kinds = slices.DeleteFunc(kinds, func(kind string) bool {
 		return !slices.ContainsFunc(counts, func(count map[string]int) bool { return count[kind] > 0 })
 	})
-	t := figure.NewTable(append([]string{"paper", "studies"}, kinds...)...)
-	for i, studies := range papers {
-		t.Row(append([]any{heading(studies), len(studies)}, each(kinds, func(kind string) any { return counts[i][kind] })...)...)
+	t := newTable(append([]string{"paper", "studies"}, kinds...)...)
+	for i, g := range papers {
+		t.row(append([]any{g.Title, len(g.entries)}, lists.Map(kinds, func(kind string) any { return counts[i][kind] })...)...)
 	}
 	t.Note = "Claims by verdict. A score from a rig that is not public cannot be tested."
 	return t
@@ -120,10 +145,6 @@ func verdicts(papers [][]entry) *figure.Table {
 
 // gist sums a study up in a line.
 func (s entry) gist() string {
-	data := s.data()
-	if s.Simulated {
-		data += " (simulated)"
-	}
 	scores := "no honest score"
 	if honest := s.spread(s.only(false).cells); honest != "" {
 		scores = honest + " on new units"
@@ -131,30 +152,30 @@ func (s entry) gist() string {
 	if leaky := s.spread(s.only(true).cells); leaky != "" {
 		scores += "; " + leaky + " on leaky splits"
 	}
-	return fmt.Sprintf("Data: %s. %s", data, sentence(prose(s.metric(""))+" over its models and splits: "+scores))
+	return fmt.Sprintf("Data: %s. %s", dataName(s.Result), sentence(prose(s.Result.Headline)+" over its models and splits: "+scores))
 }
 
 func (s entry) link(file string) string { return "./" + url.PathEscape(s.folder) + "/" + file }
 
-func indexPage(papers [][]entry) []byte {
+func indexPage(papers []group) []byte {
 	return render("index.html", map[string]any{
-		"Mark": indexMark, "Verdicts": onPage(verdicts(papers), len(papers), ""),
-		"Papers": each(papers, func(studies []entry) any {
-			return map[string]any{"Heading": heading(studies), "Studies": each(studies, func(s entry) any {
+		"Mark": indexMark, "Verdicts": verdicts(papers).onPage(len(papers), ""),
+		"Papers": lists.Map(papers, func(g group) any {
+			return map[string]any{"Heading": g.Title, "Studies": lists.Map(g.entries, func(s entry) any {
 				return map[string]any{"Title": s.title(), "Name": s.folder, "Link": s.link("report.html"), "Gist": s.gist(),
-					"Claims": s.claimsOnPage()}
+					"Claims": s.claims().onPage(200, "claims.csv")}
 			})}
 		}),
 	})
 }
 
-func indexMarkdown(papers [][]entry) []byte {
+func indexMarkdown(papers []group) []byte {
 	var md bytes.Buffer
 	plain := figure.PlainMarkdown
 	fmt.Fprintf(&md, "# Results\n\n%s For a browser there is [index.html](index.html), and a `report.html` in each folder.\n\n%s", indexMark, verdicts(papers).Markdown())
-	for _, studies := range papers {
-		fmt.Fprintf(&md, "\n## %s\n", plain(heading(studies)))
-		for _, s := range studies {
+	for _, g := range papers {
+		fmt.Fprintf(&md, "\n## %s\n", plain(g.Title))
+		for _, s := range g.entries {
 			fmt.Fprintf(&md, "\n### %s\n\n[%s](%s). %s\n", plain(s.title()), plain(s.folder), s.link("summary.md"), plain(s.gist()))
 			if claims := s.ClaimsTable(); len(claims.Rows) > 0 {
 				md.WriteString("\n" + claims.Markdown())

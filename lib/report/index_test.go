@@ -17,15 +17,15 @@ func TestIndex(t *testing.T) {
 	}
 	succeed(t, os.Mkdir(filepath.Join(dir, "drafts"), 0o777))
 	succeed(t, WriteIndex(dir))
-	succeed(t, WriteIndex(dir))
+	succeed(t, WriteIndex(dir, Paper{Title: "Absent"}, Paper{Title: "Doe", Studies: []string{"sim-doe-b", "doe-a"}}))
 	read := func(name string) string {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		succeed(t, err)
 		return string(text)
 	}
-	inOrder(t, read("index.html"), "<td>A sample<td>2<td>2", "<td>A sample<td>1<td>1", "./doe-a/report.html", "(simulated)", "holds in simulation",
+	inOrder(t, read("index.html"), "<td>Doe<td>2<td>2", "<td>Other studies<td>1<td>1", "./doe-a/report.html", "(simulated)", "holds in simulation",
 		"Shuffling flatters", "(leaky)", "./sim-doe-b/report.html", "./roe-a/report.html")
-	inOrder(t, read("README.md"), "| A sample | 2 | 2 |", "[doe-a](./doe-a/summary.md)", "Shuffling flatters")
+	inOrder(t, read("README.md"), "| Doe | 2 | 2 |", "[doe-a](./doe-a/summary.md)", "Shuffling flatters")
 
 	succeed(t, os.WriteFile(filepath.Join(dir, "README.md"), []byte("mine"), 0o666))
 	if err := WriteIndex(dir); err == nil || !strings.Contains(err.Error(), "README.md") || read("README.md") != "mine" {

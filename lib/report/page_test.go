@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"html"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -12,10 +13,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-func filesOf(t *testing.T, r *experiment.Result) map[string]string {
+func filesOf(t *testing.T, r *eval.Result) map[string]string {
 	t.Helper()
 	files, err := Files(r)
 	succeed(t, err)
@@ -40,12 +42,12 @@ func inOrder(t *testing.T, text string, parts ...string) {
 func TestPageGivesTheHonestScoreFirst(t *testing.T) {
 	r := tableStudy(t, "", "", shuffledSplit+honestSplit+knnModel)
 	score := func(split string) string {
-		return fmt.Sprintf("<b>%.3f</b>", r.Score("balanced_accuracy", split, "knn").Value)
+		return fmt.Sprintf("<b>%.3f</b>", Of(r).Score("balanced_accuracy", split, "knn").Value)
 	}
 	files := filesOf(t, r)
 	inOrder(t, files["report.html"], "The honest score", score("new"), "shuffled (leaky)", score("shuffled"), "<svg", "The gap",
 		"knn on new", "knn on shuffled (leaky)", "<td>u11", "too few distinct folds", "k=", "units are on both sides", "hold_out", r.Inputs[0].SHA256)
-	for _, fetches := range []string{"<script", "<link", "src=", `href="http`, r.Manifest.Dir} {
+	for _, fetches := range []string{"<script", "<link", "src=", `href="http`, os.TempDir()} {
 		if strings.Contains(files["report.html"], fetches) {
 			t.Errorf("the page holds %s", fetches)
 		}
@@ -59,7 +61,7 @@ func TestPageGivesTheHonestScoreFirst(t *testing.T) {
 func TestLeakyAndSimulatedScoresSaySo(t *testing.T) {
 	v, err := Open("testdata/format1")
 	succeed(t, err)
-	shown := v.drawn(nil)
+	shown := v.drawn()
 	for name, text := range map[string]string{
 		"gap": v.GapTable().Markdown(), "tests": v.TestsTable().Markdown(), "audit": v.AuditTable().Markdown(), "chosen": v.ChosenTable().Markdown(),
 		"units": v.UnitsTable("shuffled").Markdown(), "confusion": string(v.ConfusionFigure("shuffled", "knn").SVG()),
@@ -134,7 +136,7 @@ func TestALargeSweepGivesASmallPage(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	v := Of(r)
-	values := each(r.Match("new", "*"), func(c *experiment.Cell) float64 { return c.Scores.Summary[0].Value })
+	values := lists.Map(v.OnSplits("new").cells, func(c *eval.Cell) float64 { return c.Scores.Summary[0].Value })
 	slices.Sort(values)
 	want := []string{"new", "knn[*]", fmt.Sprintf("%.3f", values[len(values)/2]), fmt.Sprintf("%.3f to %.3f", values[0], values[len(values)-1]), "0.500"}
 	if rows := v.SummaryTable().Rows; len(rows) != 2 || !slices.Equal(rows[1], want) {

@@ -38,10 +38,15 @@ func (r Record) Number(column string) float64 {
 	return v
 }
 
+// Columns returns the names of the table's columns.
+func (r Record) Columns() []string { return r.header }
+
+func (r Record) whole(column string) int { return int(r.Number(column)) }
+
 func (r Record) is(column string) bool { return r.Text(column) == "true" }
 
-// readRecords reads a table that has at least the columns of header.
-func readRecords(text []byte, header string) ([]Record, error) {
+// ReadRecords reads a table that has at least the columns that header lists, with commas between them.
+func ReadRecords(text []byte, header string) ([]Record, error) {
 	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil {
 		return nil, err
@@ -50,27 +55,9 @@ func readRecords(text []byte, header string) ([]Record, error) {
 		return nil, errors.New("the file is empty")
 	}
 	for column := range strings.SplitSeq(header, ",") {
-		if !slices.Contains(rows[0], column) {
+		if column != "" && !slices.Contains(rows[0], column) {
 			return nil, fmt.Errorf("the column %s is missing", column)
 		}
 	}
-	return each(rows[1:], func(cells []string) Record { return Record{rows[0], cells} }), nil
-}
-
-// column returns a function that reads the named column.
-func column(name string) func(Record) string {
-	return func(r Record) string { return r.Text(name) }
-}
-
-func each[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
-}
-
-// distinct returns the items' keys, in order of first appearance.
-func distinct[T any, K comparable](items []T, key func(T) K) []K {
-	return each(lists.GroupBy(items, key), func(same []T) K { return key(same[0]) })
+	return lists.Map(rows[1:], func(cells []string) Record { return Record{rows[0], cells} }), nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/faultlab-go/faultlab/lib"
 )
@@ -30,7 +31,7 @@ type Stamp struct {
 
 // stamped returns the files and their run.json.
 func stamped(files []File, arithmetic string) ([]File, error) {
-	s := Stamp{Format: Format, Code: lib.Identity(), Go: runtime.Version(), OS: runtime.GOOS, Arithmetic: arithmetic, SHA256: checksum(files, arithmetic)}
+	s := Stamp{Format: Format, Code: lib.Identity(), Go: runtime.Version(), OS: runtime.GOOS, Arithmetic: arithmetic, SHA256: Checksum(files, arithmetic)}
 	for _, f := range files {
 		s.Files = append(s.Files, f.Name)
 	}
@@ -38,7 +39,8 @@ func stamped(files []File, arithmetic string) ([]File, error) {
 	return append(files, File{stampFile, append(text, '\n')}), err
 }
 
-func checksum(files []File, arithmetic string) string {
+// Checksum returns the SHA256 of a stamp.
+func Checksum(files []File, arithmetic string) string {
 	hash := sha256.New()
 	fmt.Fprintln(hash, arithmetic)
 	for _, f := range files {
@@ -47,7 +49,11 @@ func checksum(files []File, arithmetic string) string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-func readStamp(dir string) (s Stamp, err error) {
+// Lists reports whether the run wrote a file.
+func (s Stamp) Lists(name string) bool { return name == stampFile || slices.Contains(s.Files, name) }
+
+// ReadStamp reads the run.json of a folder of results.
+func ReadStamp(dir string) (s Stamp, err error) {
 	path := filepath.Join(dir, stampFile)
 	text, err := os.ReadFile(path)
 	if err != nil {

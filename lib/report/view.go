@@ -1,156 +1,165 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
-	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/figure"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// A View reads a study's results from its CSV tables, and makes tables and
-// figures of them. Stored and live results look the same through it.
+// A View makes tables and figures of a result. Stored and live results look the same through it.
+//
+// It is made for notebooks and scripts, where calls are chained. So a name of a split, a model or
+// a metric that the result lacks stops the program, with a message that lists the names. To handle
+// that error yourself, ask the Result.
 type View struct {
-	Manifest  *experiment.Manifest
-	Simulated bool
+	Result *eval.Result
 
-	tables map[string][]Record
-	cells  []cell          // in view, in the order shown
-	leaky  map[string]bool // by split
-}
-
-// A cell is one model on one split.
-type cell struct {
-	pair
-	summary []eval.Summary
-}
-
-type pair struct{ split, model string }
-
-func pairOf(r Record) pair { return pair{r.Text("split"), r.Text("model")} }
-
-func (c cell) score(metric string) eval.Summary {
-	s, _ := eval.Scores{Summary: c.summary}.Of(metric)
-	return s
+	cells             []*eval.Cell // in view, in the order shown
+	counted           []*eval.Cell // see counted
+	recordings, units int
+	stored            map[string][]Record // by file; nil for a live result
 }
 
 // Of returns the view of a live result.
-func Of(r *experiment.Result) *View { return viewOf(r.Manifest, csvFiles(r)) }
-
-func viewOf(m *experiment.Manifest, files []File) *View {
-	v, err := newView(m, files)
-	if err != nil {
-		panic(err) // this package has just written them
+func Of(r *eval.Result) *View {
+	v := &View{Result: r, cells: r.Cells, counted: counted(r)}
+	if r.Task != nil {
+		v.recordings, v.units = len(r.Task.FirstRows()), len(r.Task.Units())
 	}
 	return v
 }
 
-// Open returns the view of the results stored in dir.
-func Open(dir string) (*View, error) {
-	if _, err := readStamp(dir); err != nil {
-		return nil, err
-	}
-	m, err := experiment.Read(filepath.Join(dir, "manifest.toml"))
-	if err != nil {
-		return nil, err
-	}
-	files := make([]File, len(tables))
-	for i, t := range tables {
-		files[i].Name = t.file
-		if files[i].Content, err = os.ReadFile(filepath.Join(dir, t.file)); err != nil {
-			return nil, err
-		}
-	}
-	v, err := newView(m, files)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
-	}
-	return v, nil
+// Scores lists the scores of a result, the honest ones first.
+func Scores(r *eval.Result) *figure.Table { return Of(r).honestFirst().SummaryTable() }
+
+// stop ends the program with an error. Tests replace it.
+var stop = func(err error) {
+	fmt.Fprintln(os.Stderr, err)
+	os.Exit(1)
 }
 
-// newView reads files, which has one for each of tables.
-func newView(m *experiment.Manifest, files []File) (v *View, err error) {
-	v = &View{Manifest: m, tables: map[string][]Record{}, leaky: map[string]bool{}}
-	for i, f := range files {
-		if v.tables[f.Name], err = readRecords(f.Content, tables[i].header); err != nil {
-			return nil, fmt.Errorf("%s: %w", f.Name, err)
-		}
+func must[T any](value T, err error) T {
+	if err != nil {
+		stop(err)
 	}
-	for _, rows := range lists.GroupBy(v.tables["summary.csv"], pairOf) {
-		c := cell{pair: pairOf(rows[0])}
-		for _, r := range rows {
-			c.summary = append(c.summary, eval.Summary{Metric: r.Text("metric"), Value: r.Number("value"), Low: r.Number("low"), High: r.Number("high"),
-				SD: r.Number("sd"), Chance: r.Number("chance"), Over: r.Text("over"), Note: r.Text("note")})
-		}
-		v.cells = append(v.cells, c)
-		v.leaky[c.split], v.Simulated = rows[0].is("leaky"), rows[0].is("simulated")
-	}
-	return v, nil
+	return value
 }
 
 // OnSplits narrows the view to the splits that fit the patterns, in the
 // patterns' order. In a pattern, * stands for any text.
-func (v *View) OnSplits(patterns ...string) *View { return v.narrow(patterns, splitOf) }
+func (v *View) OnSplits(patterns ...string) *View { return v.narrow("split", patterns, splitOf) }
 
 // ForModels narrows the view to some models, as OnSplits does to splits.
-func (v *View) ForModels(patterns ...string) *View { return v.narrow(patterns, modelOf) }
+func (v *View) ForModels(patterns ...string) *View { return v.narrow("model", patterns, modelOf) }
 
-func splitOf(c cell) string { return c.split }
-func modelOf(c cell) string { return c.model }
+func splitOf(c *eval.Cell) string { return c.Split.Name }
+func modelOf(c *eval.Cell) string { return c.Model.Name }
 
-func (v *View) narrow(patterns []string, name func(cell) string) *View {
-	rank := func(c cell) int {
-		return slices.IndexFunc(patterns, func(p string) bool { return param.Match(p, name(c)) })
+func (v *View) narrow(what string, patterns []string, name func(*eval.Cell) string) *View {
+	var cells []*eval.Cell
+	for _, pattern := range patterns {
+		fitting := lists.Filter(v.cells, func(c *eval.Cell) bool { return param.Match(pattern, name(c)) })
+		if len(fitting) == 0 {
+			stop(lists.Unknown(what, pattern, lists.Keys(v.cells, name)))
+		}
+		cells = append(cells, fitting...)
 	}
-	cells := slices.DeleteFunc(slices.Clone(v.cells), func(c cell) bool { return rank(c) < 0 })
-	slices.SortStableFunc(cells, func(a, b cell) int { return rank(a) - rank(b) })
-	return v.with(cells)
+	return v.with(lists.Keys(cells, func(c *eval.Cell) *eval.Cell { return c }))
 }
 
-func (v *View) with(cells []cell) *View {
+func (v *View) with(cells []*eval.Cell) *View {
 	narrowed := *v
 	narrowed.cells = cells
 	return &narrowed
 }
 
+// only narrows the view to its leaky splits, or to its honest ones.
+func (v *View) only(leaky bool) *View {
+	return v.with(lists.Filter(v.cells, func(c *eval.Cell) bool { return c.Split.Leaky == leaky }))
+}
+
+func (v *View) honestFirst() *View { return v.with(append(v.only(false).cells, v.only(true).cells...)) }
+
+// plans returns the splits in view.
+func (v *View) plans() []*eval.Plan {
+	return lists.Keys(v.cells, func(c *eval.Cell) *eval.Plan { return c.Split })
+}
+
 // Splits returns the names of the splits in view.
-func (v *View) Splits() []string { return distinct(v.cells, splitOf) }
+func (v *View) Splits() []string { return lists.Keys(v.cells, splitOf) }
 
 // Models returns the names of the models in view.
-func (v *View) Models() []string { return distinct(v.cells, modelOf) }
+func (v *View) Models() []string { return lists.Keys(v.cells, modelOf) }
 
 // Leaky reports whether a split has a unit on both sides.
-func (v *View) Leaky(split string) bool { return v.leaky[split] }
+func (v *View) Leaky(split string) bool { return must(v.Result.Split(split)).Leaky }
 
-// Score returns a metric of a model on a split. Its values are NaN where there is none.
+// Score returns a metric of a model on a split.
 func (v *View) Score(metric, split, model string) eval.Summary {
-	var found cell
-	if at := slices.IndexFunc(v.cells, func(c cell) bool { return c.pair == pair{split, model} }); at >= 0 {
-		found = v.cells[at]
-	}
-	return found.score(metric)
+	return must(v.Result.Score(cmp.Or(metric, v.Result.Headline), split, model))
 }
 
 // ByFold returns a metric of a model on each fold of a split.
-func (v *View) ByFold(metric, split, model string) (values []float64) {
-	for _, r := range v.tables["scores.csv"] {
-		if r.Text("metric") == metric && pairOf(r) == (pair{split, model}) {
-			values = append(values, r.Number("value"))
+func (v *View) ByFold(metric, split, model string) []float64 {
+	return must(must(v.Result.Cell(split, model)).Scores.ByFold(cmp.Or(metric, v.Result.Headline)))
+}
+
+// scoreOf returns a cell's summary of a metric, which is NaN where only other models have that metric.
+func scoreOf(c *eval.Cell, metric string) eval.Summary {
+	s, _ := c.Scores.Of(metric)
+	if c.NotRun != "" {
+		s.Note = notRun + c.NotRun
+	}
+	return s
+}
+
+// metric returns name, or for "" the study's headline metric.
+func (v *View) metric(name string) string {
+	if name != "" && !slices.Contains(v.metrics(), name) {
+		stop(lists.Unknown("metric", name, v.metrics()))
+	}
+	return cmp.Or(name, v.Result.Headline)
+}
+
+// metrics lists the metrics in view, the headline first.
+func (v *View) metrics() []string {
+	names := []string{v.Result.Headline}
+	for _, c := range v.cells {
+		for _, s := range c.Scores.Summary {
+			if !slices.Contains(names, s.Metric) {
+				names = append(names, s.Metric)
+			}
 		}
 	}
-	return values
+	return names
+}
+
+// shown returns a function that reports whether a model on a split is in view. The model may
+// be the family of a sweep, or "" for any.
+func (v *View) shown() func(split, model string) bool {
+	kept := map[[2]string]bool{{}: true}
+	for _, c := range v.cells {
+		for _, model := range []string{c.Model.Name, c.Model.Family(), ""} {
+			kept[[2]string{c.Split.Name, model}] = true
+		}
+	}
+	return func(split, model string) bool { return kept[[2]string{split, model}] }
 }
 
 // CSV returns the rows of a table such as "units.csv", but for those that name
 // a split or a model which has been narrowed away.
 func (v *View) CSV(file string) []Record {
-	kept := map[pair]bool{{}: true}
-	for _, c := range v.cells {
-		kept[c.pair], kept[pair{c.split, allPoints(c.model)}], kept[pair{split: c.split}] = true, true, true
+	table := must(lists.Find("table", file, tables, func(t resultTable) string { return t.file }))
+	records := v.stored[file]
+	if v.stored == nil {
+		records = must(ReadRecords(table.csv(v.Result), table.header))
 	}
-	return slices.DeleteFunc(slices.Clone(v.tables[file]), func(r Record) bool { return !kept[pairOf(r)] })
+	shown := v.shown()
+	return lists.Filter(records, func(r Record) bool { return shown(r.Text("split"), r.Text("model")) })
 }

@@ -4,15 +4,19 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/tasktest"
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/model/neural"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -22,9 +26,16 @@ const (
 	knnModel      = "[[model]]\nkind = 'knn'\nfeatures = ['columns']\ngrid = { k = [1, 3] }\n"
 )
 
+// unsupported stands for a network on a machine that cannot run it.
+type unsupported struct{}
+
+func (unsupported) Fit(context.Context, model.Data, uint64) (model.Classifier, error) {
+	return nil, neural.ErrUnsupported
+}
+
 // tableStudy runs a study of a feature table with two classes of six units each,
 // whose names begin with prefix. Its model of the kind "absent" cannot run.
-func tableStudy(t testing.TB, prefix, head, rest string) *experiment.Result {
+func tableStudy(t testing.TB, prefix, head, rest string) *eval.Result {
 	t.Helper()
 	rows, rng := [][]string{{"id", "fault", "bearing", "load", "x"}}, param.Rand(1, "table")
 	for i := range 72 {
@@ -62,19 +73,69 @@ func TestViewGivesTheResultsOwnNumbers(t *testing.T) {
 		for _, c := range r.Cells {
 			split, name := c.Split.Name, c.Model.Name
 			for _, want := range c.Scores.Summary {
-				if got := v.Score(want.Metric, split, name); fmt.Sprint(got) != fmt.Sprint(want) {
+				if got := v.Score(want.Metric, split, name); fmt.Sprintf("%#v", got) != fmt.Sprintf("%#v", want) {
 					t.Errorf("%s on %s: got %v, want %v", name, split, got, want)
 				}
 			}
 			classes, counts := v.Confusion(split, name)
-			got, want := fmt.Sprint(v.ByFold("accuracy", split, name), classes, counts, v.Leaky(split)), fmt.Sprint(c.ByFold("accuracy"), r.Set.Classes, c.Scores.Confusion, c.Split.Leaky)
+			byFold, _ := c.Scores.ByFold("accuracy")
+			got, want := fmt.Sprint(v.ByFold("accuracy", split, name), classes, counts, v.Leaky(split)), fmt.Sprint(byFold, r.Task.Classes(), c.Scores.Confusion, c.Split.Leaky)
 			if got != want {
 				t.Errorf("%s on %s: got %s, want %s", name, split, got, want)
 			}
 		}
-		if s := v.Score("accuracy", "new", "no such model"); !math.IsNaN(s.Value) {
-			t.Errorf("a missing model scores %v", s.Value)
+	}
+	if !reflect.DeepEqual(opened.drawn(), Of(r).drawn()) {
+		t.Error("the stored result is drawn otherwise than the live one")
+	}
+}
+
+func TestAStudyFromGoIsStoredAndOpened(t *testing.T) {
+	r, err := eval.Compare(t.Context(), tasktest.Fleet([]int{3, 3}, 4, 0), []eval.Splitter{eval.Shuffle{}, eval.HoldOut{}}, model.KNN{K: 1}, model.KNN{K: 3})
+	succeed(t, err)
+	dir := filepath.Join(t.TempDir(), "study")
+	succeed(t, Write(r, dir))
+	opened, err := Open(dir)
+	succeed(t, err)
+	if got := opened.Result.Cells[1].Model; got.Name != "knn[k=3]" || got.Base != "knn" || !reflect.DeepEqual(opened.drawn(), Of(r).drawn()) {
+		t.Errorf("the second model is %+v, or the stored result is drawn otherwise", got)
+	}
+}
+
+func TestMistypedNamesListTheNames(t *testing.T) {
+	v := Of(tableStudy(t, "", "", shuffledSplit+honestSplit+knnModel))
+	defer func(usual func(error)) { stop = usual }(stop)
+	stop = func(err error) { panic(err) }
+	for want, calls := range map[string][]func(){
+		`no split "x"; choose from shuffled, new`: {
+			func() { v.OnSplits("new", "x") }, func() { v.Score("", "x", "knn") }, func() { v.Leaky("x") },
+			func() { v.UnitsTable("x") }, func() { v.ConfusionFigure("x", "knn") }, func() { v.ByFold("", "x", "knn") },
+		},
+		`no model "x"; choose from knn`: {
+			func() { v.ForModels("x") }, func() { v.Score("", "new", "x") }, func() { v.Confusion("new", "x") },
+		},
+		`no metric "x"; choose from `: {
+			func() { v.Score("x", "new", "knn") }, func() { v.ScoresFigure("x") }, func() { v.SummaryTable("x") },
+			func() { v.ByFold("x", "new", "knn") },
+		},
+		`no table "x"; choose from inputs.csv`: {func() { v.CSV("x") }},
+	} {
+		for i, call := range calls {
+			func() {
+				defer func() {
+					if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+						t.Errorf("call %d: got %s, want %s", i+1, got, want)
+					}
+				}()
+				call()
+			}()
 		}
+	}
+}
+
+func TestAnUnnamedSplitOfAPartHasNoTwin(t *testing.T) {
+	if rows := Of(tableStudy(t, "", "", shuffledSplit+"[[split]]\nwhere = { load = [1] }\n"+knnModel)).GapTable().Rows; len(rows) > 0 {
+		t.Errorf("it is set beside a shuffle of other data: %v", rows)
 	}
 }
 
@@ -83,13 +144,10 @@ func TestNarrowing(t *testing.T) {
 	if got := v.OnSplits("n*", "*").ForModels("svm", "knn"); fmt.Sprint(got.Splits(), got.Models()) != "[new shuffled] [svm knn]" {
 		t.Errorf("the order is %v, %v", got.Splits(), got.Models())
 	}
+	pair := func(r Record) string { return r.Text("split") + " " + r.Text("model") }
 	one := v.OnSplits("new").ForModels("svm")
-	if got := distinct(one.CSV("units.csv"), pairOf); !slices.Equal(got, []pair{{"new", "svm"}}) || len(one.CSV("folds.csv")) != 3 || len(one.CSV("recordings.csv")) != 72 {
+	if got := lists.Keys(one.CSV("units.csv"), pair); !slices.Equal(got, []string{"new svm"}) || len(one.CSV("folds.csv")) != 3 || len(one.CSV("recordings.csv")) != 72 {
 		t.Errorf("narrowed to %v, with %d folds", got, len(one.CSV("folds.csv")))
-	}
-	none := v.OnSplits("no such split")
-	if len(none.SummaryTable().Rows) != 0 || len(none.ScoresFigure("").SVG()) == 0 || len(v.ConfusionFigure("no", "such").SVG()) == 0 {
-		t.Error("an empty view is not drawn as empty")
 	}
 }
 
@@ -121,24 +179,19 @@ func TestOpenRefuses(t *testing.T) {
 
 // FuzzView damages one table of the stored sample, which must be refused or drawn.
 func FuzzView(f *testing.F) {
-	m, err := experiment.Read("testdata/format1/manifest.toml")
-	if err != nil {
-		f.Fatal(err)
-	}
-	files := make([]File, len(tables))
 	for i, table := range tables {
 		content, err := os.ReadFile("testdata/format1/" + table.file)
 		if err != nil {
 			f.Fatal(err)
 		}
-		files[i] = File{table.file, content}
 		f.Add(uint(i), content)
 	}
-	f.Fuzz(func(_ *testing.T, i uint, content []byte) {
-		damaged := slices.Clone(files)
-		damaged[i%uint(len(files))].Content = content
-		if v, err := newView(m, damaged); err == nil {
-			v.drawn(nil)
+	f.Fuzz(func(t *testing.T, i uint, content []byte) {
+		dir := t.TempDir()
+		succeed(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+		succeed(t, os.WriteFile(filepath.Join(dir, tables[i%uint(len(tables))].file), content, 0o666))
+		if v, err := Open(dir); err == nil {
+			v.drawn()
 		}
 	})
 }

@@ -8,12 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/faultlab-go/faultlab/lib"
-	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/eval"
 )
 
 // Write makes dir hold the files of r in place of any earlier results, and
@@ -22,7 +21,7 @@ import (
 // The files are written to a hidden folder beside dir, which then takes its
 // place, so dir never holds part of a run or a mixture of two. If the process
 // dies between the two renames, the next [CheckTarget] or Write puts dir back.
-func Write(r *experiment.Result, dir string) error {
+func Write(r *eval.Result, dir string) error {
 	files, err := Files(r)
 	if err == nil {
 		files, err = stamped(files, lib.Arithmetic())
@@ -68,12 +67,12 @@ func openTarget(dir string) (target, error) {
 	t.settle()
 	for range 10 { // another run may swap the folder between the two looks
 		var names []string
-		if names, err = visible(path); errors.Is(err, fs.ErrNotExist) || err == nil && len(names) == 0 {
+		if names, err = Visible(path); errors.Is(err, fs.ErrNotExist) || err == nil && len(names) == 0 {
 			return t, nil
 		} else if err != nil {
 			return "", err
 		}
-		if _, err = readStamp(path); err == nil {
+		if _, err = ReadStamp(path); err == nil {
 			return t, nil
 		}
 	}
@@ -83,10 +82,8 @@ func openTarget(dir string) (target, error) {
 	return "", fmt.Errorf("%w; remove %s or choose another folder", err, dir)
 }
 
-func (s Stamp) lists(name string) bool { return name == stampFile || slices.Contains(s.Files, name) }
-
-// visible lists a folder but for hidden names, which file browsers and Jupyter leave everywhere.
-func visible(dir string) (names []string, err error) {
+// Visible lists a folder but for hidden names, which file browsers and Jupyter leave everywhere.
+func Visible(dir string) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
@@ -146,7 +143,7 @@ func (t target) settle() {
 // empty removes the results from a folder that t has replaced, and moves all
 // else into t. The stamp tells the two apart, so it goes last.
 func (t target) empty(old string) error {
-	s, _ := readStamp(old) // with none, nothing is a result
+	s, _ := ReadStamp(old) // with none, nothing is a result
 	entries, err := os.ReadDir(old)
 	if _, gone := os.Stat(string(t)); cmp.Or(err, gone) != nil {
 		return cmp.Or(err, gone)
@@ -155,7 +152,7 @@ func (t target) empty(old string) error {
 		from, to := filepath.Join(old, entry.Name()), filepath.Join(string(t), entry.Name())
 		switch _, free := os.Lstat(to); {
 		case entry.Name() == stampFile:
-		case s.lists(entry.Name()):
+		case s.Lists(entry.Name()):
 			err = remove(from)
 		case free != nil:
 			err = rename(from, to)

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/faultlab-go/faultlab/lib"
 )
 
 func succeed(t *testing.T, err error) {
@@ -23,7 +25,7 @@ func succeed(t *testing.T, err error) {
 // version returns the files of a run, of which one is its own.
 func version(t *testing.T, name string) []File {
 	t.Helper()
-	files, err := stamped([]File{{"scores.csv", []byte(name)}, {name + ".svg", []byte(name)}}, ReferenceArithmetic)
+	files, err := stamped([]File{{"scores.csv", []byte(name)}, {name + ".svg", []byte(name)}}, lib.Arithmetic())
 	succeed(t, err)
 	return files
 }
@@ -151,15 +153,5 @@ func TestWriteClearsOnlyDeadStaging(t *testing.T) {
 	succeed(t, CheckTarget(dir))
 	if !holds(filepath.Dir(dir), File{Name: "study"}, File{Name: filepath.Base(live)}) {
 		t.Error("want the dead folder gone, and the live one kept")
-	}
-}
-
-func TestStampOfFormat1(t *testing.T) {
-	dir := t.TempDir()
-	succeed(t, os.WriteFile(filepath.Join(dir, "scores.csv"), []byte("value\n1\n"), 0o666))
-	succeed(t, os.WriteFile(filepath.Join(dir, stampFile), []byte(`{"format": 1, "code": "0", "go": "go1.27.3", "os": "linux", "arithmetic": "amd64/v1+fma",
-		"files": ["scores.csv"], "sha256": "77cf7f9a99255ab72a127d39876cfa20621dabb29d17ec8b4115060265c3d74d"}`), 0o666))
-	if s, err := readStored(dir); err != nil || s.edited {
-		t.Errorf("edited %v, error %v", s.edited, err)
 	}
 }

@@ -65,6 +65,10 @@ execute-one)
 		echo "$notebook prints a path of this machine" >&2
 		exit 1
 	fi
+	if grep -F "DIFFERS from the stored study" "$to/$(basename "$notebook")" >&2; then
+		echo "$notebook does not agree with results/" >&2
+		exit 1
+	fi
 	;;
 *)
 	echo "usage: run.sh lab [FLAG...] | execute DIR NOTEBOOK..." >&2

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/experiment"
 )
 
@@ -33,7 +33,7 @@ func auditCommand() *cobra.Command {
 			case asJSON:
 				encoder := json.NewEncoder(out)
 				encoder.SetIndent("", "  ")
-				err = encoder.Encode(map[string][]eval.Finding{"findings": append([]eval.Finding{}, found...)})
+				err = encoder.Encode(map[string][]audit.Finding{"findings": append([]audit.Finding{}, found...)})
 			case len(found) == 0:
 				_, err = fmt.Fprintln(out, "no leak or confound found")
 			default:
@@ -41,7 +41,7 @@ func auditCommand() *cobra.Command {
 					_, err = fmt.Fprintf(out, "%s in %s: %s\n  fix: %s\n", f.Level, cmp.Or(f.Split, "the data"), f.Detail, f.Fix)
 				}
 			}
-			if err == nil && slices.ContainsFunc(found, func(f eval.Finding) bool { return f.Level != eval.Warning }) {
+			if err == nil && slices.ContainsFunc(found, func(f audit.Finding) bool { return f.Level != audit.Warning }) {
 				err = errors.New("the audit found a leak or a confound")
 			}
 			return err

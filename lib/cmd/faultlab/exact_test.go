@@ -38,17 +38,21 @@ func TestMain(m *testing.M) {
 func printBits(paths []string) error {
 	manifests, err := readManifests(paths)
 	for _, m := range manifests {
-		r, err := experiment.Run(context.Background(), m, experiment.Options{})
+		s, err := experiment.Open(context.Background(), m, experiment.Options{})
 		if err != nil {
 			return err
 		}
-		features, err := r.Features(context.Background())
+		r, err := s.Run(context.Background())
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%s features %.8x\n", m.Name, sha256.Sum256(fmt.Append(nil, features.X)))
+		features, err := s.Features(context.Background())
+		if err != nil {
+			return err
+		}
+		fmt.Printf("%s features %.8x\n", m.Name, sha256.Sum256(fmt.Append(nil, features.X())))
 		for _, c := range r.Cells {
-			fmt.Printf("%s %s %s %.8x\n", m.Name, c.Split.Name, c.Model.Name, sha256.Sum256(fmt.Append(nil, c.Outcomes)))
+			fmt.Printf("%s %s %s %.8x\n", m.Name, c.Split.Name, c.Model.Name, sha256.Sum256(fmt.Append(nil, c.Predictions, c.Chosen)))
 		}
 	}
 	return err

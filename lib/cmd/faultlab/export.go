@@ -21,7 +21,7 @@ func featuresCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.Features(cmd.OutOrStdout(), s, features)
+			return report.Features(cmd.OutOrStdout(), features)
 		},
 	}
 	cmd.Flags().StringSliceVar(&sets, "set", nil, "the feature sets to print (default: all that the models use)")
@@ -38,7 +38,7 @@ func foldsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.Folds(cmd.OutOrStdout(), s)
+			return report.Folds(cmd.OutOrStdout(), s.Job.Plans...)
 		},
 	})
 }

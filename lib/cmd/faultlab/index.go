@@ -9,17 +9,26 @@ import (
 	"github.com/faultlab-go/faultlab/lib/report"
 )
 
+const defaultPapers = "experiments/*.toml"
+
 func indexCommand() *cobra.Command {
-	return &cobra.Command{
+	var pattern string
+	cmd := &cobra.Command{
 		Use:   "index DIR",
 		Short: "Sum up the studies in a folder of results, in index.html and README.md",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			if err := report.WriteIndex(dirs[0]); err != nil {
+			papers, err := report.ReadPapers(pattern)
+			if err != nil {
 				return err
 			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), "wrote", filepath.Join(dirs[0], "index.html"))
+			if err := report.WriteIndex(dirs[0], papers...); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), "wrote", filepath.Join(dirs[0], "index.html"))
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&pattern, "papers", defaultPapers, "a `PATTERN` of TOML files, each of which groups some studies")
+	return cmd
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/report"
+	"github.com/faultlab-go/faultlab/lib/trained"
+	"github.com/faultlab-go/faultlab/lib/work"
 )
 
 func predictCommand() *cobra.Command {
@@ -32,7 +34,8 @@ func predictCommand() *cobra.Command {
 			if !(files.rate >= 0) || math.IsInf(files.rate, 0) {
 				return usageError{errors.New("--rate must be positive")}
 			}
-			t, err := experiment.ReadTrained(paths[0], options(cmd, paths[0]))
+			o := options(cmd, paths[0])
+			t, err := experiment.ReadTrained(paths[0], o)
 			if err != nil {
 				return err
 			}
@@ -41,9 +44,9 @@ func predictCommand() *cobra.Command {
 				return err
 			}
 			printStanding(cmd.ErrOrStderr(), t)
-			answers, refused := []experiment.Answer{}, error(nil)
+			answers, refused := []trained.Answer{}, error(nil)
 			for _, c := range read {
-				some, err := t.Predict(cmd.Context(), c)
+				some, err := t.Predict(work.With(cmd.Context(), o.Options), c)
 				answers, refused = append(answers, some...), errors.Join(refused, err)
 			}
 			if len(answers) > 0 && cmd.Context().Err() == nil {
@@ -61,7 +64,7 @@ func predictCommand() *cobra.Command {
 	return jobsFlag(cmd)
 }
 
-func printAnswers(out io.Writer, t *experiment.Trained, answers []experiment.Answer, byWindow, asJSON bool) error {
+func printAnswers(out io.Writer, t *trained.Model, answers []trained.Answer, byWindow, asJSON bool) error {
 	switch {
 	case asJSON:
 		return json.NewEncoder(out).Encode(map[string]any{"honest_score": t.Honest, "simulated": t.Simulated, "classes": t.Classes, "recordings": answers})
@@ -81,7 +84,7 @@ func explainRefusals(refused error) error {
 	if len(lines) > most {
 		lines = append(lines[:most], fmt.Sprintf("and %d more recordings were refused", len(lines)-most))
 	}
-	if errors.Is(refused, experiment.ErrUnknownRate) {
+	if errors.Is(refused, trained.ErrUnknownRate) {
 		lines = append(lines, "State the rate with --rate, or in a catalog's column rate.")
 	}
 	if errors.Is(refused, errChannel) {
@@ -99,7 +102,7 @@ type looseFiles struct {
 }
 
 // catalogs returns the catalogs at paths or, if they are not tables, one that lists them.
-func (f looseFiles) catalogs(t *experiment.Trained, paths []string, tables bool) (all []*dataset.Catalog, err error) {
+func (f looseFiles) catalogs(t *trained.Model, paths []string, tables bool) (all []*dataset.Catalog, err error) {
 	switch channels := t.Framing.Channels; {
 	case tables && (f.rate > 0 || f.names != nil || f.attributes != nil):
 		return nil, usageError{errors.New("--rate, --channel and --attr are for recordings; in a catalog or feature table, add a column")}

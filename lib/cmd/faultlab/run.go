@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/figure"
@@ -88,9 +89,6 @@ func runStudy(cmd *cobra.Command, m *experiment.Manifest, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.CacheError(); err != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "faultlab:", err)
-	}
 	if err := report.Write(r, dir); err != nil {
 		return err
 	}
@@ -98,15 +96,16 @@ func runStudy(cmd *cobra.Command, m *experiment.Manifest, dir string) error {
 }
 
 // printResult prints the headline scores, honest ones first, then the claims and the audit.
-func printResult(out io.Writer, r *experiment.Result, dir string) error {
+func printResult(out io.Writer, r *eval.Result, dir string) error {
 	const most = 30
-	w, metric := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), r.Manifest.Headline()
-	if fmt.Fprint(w, r.Manifest.Name); r.Catalog.Simulated {
+	w, metric := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), r.Headline
+	fmt.Fprint(w, r.Name)
+	if r.Simulated {
 		fmt.Fprint(w, " (simulated data)")
 	}
 	fmt.Fprintf(w, "\n\nsplit\tmodel\t%s\t95%% interval\tchance\ttest units\n", metric)
 	for _, leaky := range []bool{false, true} {
-		cells := slices.DeleteFunc(slices.Clone(r.Cells), func(c *experiment.Cell) bool { return c.Split.Leaky != leaky })
+		cells := slices.DeleteFunc(slices.Clone(r.Cells), func(c *eval.Cell) bool { return c.Split.Leaky != leaky })
 		units := map[bool]string{false: "new", true: "seen in training: LEAKY"}[leaky]
 		for _, c := range cells[:min(len(cells), most)] {
 			s, _ := c.Scores.Of(metric)
@@ -135,12 +134,12 @@ func printResult(out io.Writer, r *experiment.Result, dir string) error {
 }
 
 // auditLines lists the findings that the mark LEAKY does not already stand for, each once.
-func auditLines(r *experiment.Result) (lines []string) {
+func auditLines(r *eval.Result) (lines []string) {
 	const most, widest = 10, 160
-	found := slices.DeleteFunc(slices.Clone(r.Audit), func(f eval.Finding) bool {
-		return f.Level == eval.Leak && slices.ContainsFunc(r.Plans, func(p *experiment.Plan) bool { return p.Name == f.Split && p.Leaky })
+	found := slices.DeleteFunc(slices.Clone(r.Audit), func(f audit.Finding) bool {
+		return f.Level == audit.Leak && slices.ContainsFunc(r.Splits, func(p *eval.Plan) bool { return p.Name == f.Split && p.Leaky })
 	})
-	groups := lists.GroupBy(found, func(f eval.Finding) string { return f.Detail })
+	groups := lists.GroupBy(found, func(f audit.Finding) string { return f.Detail })
 	for _, same := range groups[:min(len(groups), most)] {
 		var places []string
 		for _, f := range same {

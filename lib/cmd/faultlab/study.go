@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -32,8 +33,8 @@ func options(cmd *cobra.Command, name string) experiment.Options {
 	}
 	var bar *progressbar.ProgressBar
 	var began time.Time
-	return experiment.Options{Jobs: int(jobs), Store: dataset.Store{Progress: stderr}, Progress: func(stage string, done, total int) {
-		if done == 1 {
+	progress := func(stage string, done, total int) {
+		if done == 0 {
 			bar, began = nil, time.Now()
 		}
 		if bar == nil && done < total && time.Since(began) > time.Second/2 {
@@ -46,7 +47,10 @@ func options(cmd *cobra.Command, name string) experiment.Options {
 		if bar != nil {
 			_ = bar.Set(done) // a bar that cannot be shown is no reason to stop
 		}
-	}}
+	}
+	var once sync.Once
+	warn := func(err error) { once.Do(func() { fmt.Fprintln(cmd.ErrOrStderr(), "faultlab:", err) }) }
+	return experiment.Options{Jobs: int(jobs), Store: dataset.Store{Progress: stderr}, Progress: progress, Warn: warn}
 }
 
 // A barLog turns a progress bar, which redraws its line, into a line every so

@@ -14,6 +14,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/figure"
+	"github.com/faultlab-go/faultlab/lib/trained"
 )
 
 func trainCommand() *cobra.Command {
@@ -40,8 +41,8 @@ func trainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if name == "" && len(s.Models) > 1 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "training %s, the first of %d models; --model picks another\n", s.Models[0].Name, len(s.Models))
+			if name == "" && len(s.Job.Models) > 1 {
+				fmt.Fprintf(cmd.ErrOrStderr(), "training %s, the first of %d models; --model picks another\n", s.Job.Models[0].Point().Name, len(s.Job.Models))
 			}
 			t, err := s.Train(cmd.Context(), name)
 			if err != nil {
@@ -64,7 +65,7 @@ func trainCommand() *cobra.Command {
 }
 
 // saveModel replaces a file only with a whole one.
-func saveModel(t *experiment.Trained, path string, replace bool) error {
+func saveModel(t *trained.Model, path string, replace bool) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func saveModel(t *experiment.Trained, path string, replace bool) error {
 }
 
 // printStanding says how far a model can be trusted.
-func printStanding(w io.Writer, t *experiment.Trained) {
+func printStanding(w io.Writer, t *trained.Model) {
 	if h := t.Honest; h == nil {
 		fmt.Fprint(w, "NO honest score: no split of all the recordings tested this model on new units")
 	} else {

@@ -16,12 +16,13 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/report"
+	"github.com/faultlab-go/faultlab/lib/verify"
 )
 
 // A checked is a row of verify's table.
 type checked struct {
 	name string
-	report.Check
+	verify.Check
 }
 
 func verifyCommand() *cobra.Command {
@@ -47,7 +48,7 @@ checks the index too, and counts a folder that no manifest names as a difference
 			var rows []checked
 			for i, m := range manifests {
 				began, title := time.Now(), fmt.Sprintf("[%d/%d] %s", i+1, len(manifests), m.Name)
-				check := report.Verifier{Options: options(cmd, title), Tolerant: tolerant}.Verify(cmd.Context(), m, filepath.Join(results, m.Name))
+				check := verify.Verifier{Options: options(cmd, title), Tolerant: tolerant}.Study(cmd.Context(), m, filepath.Join(results, m.Name))
 				if err := cmd.Context().Err(); err != nil {
 					return err
 				}
@@ -56,7 +57,11 @@ checks the index too, and counts a folder that no manifest names as a difference
 				debug.FreeOSMemory() // else the next study's heap grows to twice this one's before it is collected
 			}
 			if bare {
-				rows = append(append(rows, strays(results, manifests)...), checked{"(the index)", report.VerifyIndex(results)})
+				papers, err := report.ReadPapers(defaultPapers)
+				if err != nil {
+					return err
+				}
+				rows = append(append(rows, strays(results, manifests)...), checked{"(the index)", verify.Index(results, papers...)})
 			}
 			return conclude(cmd.OutOrStdout(), rows, strict)
 		},
@@ -73,7 +78,7 @@ func strays(results string, manifests []*experiment.Manifest) (rows []checked) {
 	for _, entry := range entries {
 		name := entry.Name()
 		if entry.IsDir() && name[0] != '.' && !slices.ContainsFunc(manifests, func(m *experiment.Manifest) bool { return m.Name == name }) {
-			rows = append(rows, checked{name, report.Check{Outcome: report.Differs, Notes: []string{filepath.Join(results, name) + " is extra: no manifest has that name"}}})
+			rows = append(rows, checked{name, verify.Check{Outcome: verify.Differs, Notes: []string{filepath.Join(results, name) + " is extra: no manifest has that name"}}})
 		}
 	}
 	return rows
@@ -81,7 +86,7 @@ func strays(results string, manifests []*experiment.Manifest) (rows []checked) {
 
 // conclude prints the table, and returns an error if the check failed.
 func conclude(out io.Writer, rows []checked, strict bool) error {
-	names := map[report.Outcome][]string{}
+	names := map[verify.Outcome][]string{}
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "\nstudy\tresult")
 	for _, row := range rows {
@@ -92,22 +97,22 @@ func conclude(out io.Writer, rows []checked, strict bool) error {
 		}
 	}
 	var counts []string
-	for _, outcome := range []report.Outcome{report.Identical, report.Close, report.PartlyRun, report.NotRun, report.Differs} {
+	for _, outcome := range []verify.Outcome{verify.Identical, verify.Close, verify.PartlyRun, verify.NotRun, verify.Differs} {
 		if n := len(names[outcome]); n > 0 {
 			counts = append(counts, fmt.Sprintf("%s: %d", outcome, n))
 		}
 	}
 	fmt.Fprintf(w, "\n%s\n", strings.Join(counts, ", "))
-	if list := names[report.NotRun]; len(list) > 0 {
+	if list := names[verify.NotRun]; len(list) > 0 {
 		fmt.Fprintln(w, "NOT CHECKED, for want of their data:", strings.Join(list, ", "))
 	}
-	if list := names[report.PartlyRun]; len(list) > 0 {
+	if list := names[verify.PartlyRun]; len(list) > 0 {
 		fmt.Fprintln(w, "NOT CHECKED: the neural models of", strings.Join(list, ", "))
 	}
 	switch err := w.Flush(); {
-	case len(names[report.Differs]) > 0:
-		return fmt.Errorf("the stored results were not reproduced: %s", strings.Join(names[report.Differs], ", "))
-	case strict && len(names[report.NotRun])+len(names[report.PartlyRun]) > 0:
+	case len(names[verify.Differs]) > 0:
+		return fmt.Errorf("the stored results were not reproduced: %s", strings.Join(names[verify.Differs], ", "))
+	case strict && len(names[verify.NotRun])+len(names[verify.PartlyRun]) > 0:
 		return errors.New("not everything could be checked, and --strict is set")
 	default:
 		return err

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/faultlab-go/faultlab/lib/report"
+	"github.com/faultlab-go/faultlab/lib/verify"
 )
 
 const ownStudy = `name = "own"
@@ -148,12 +148,12 @@ func TestVerifyNamesWhatChanged(t *testing.T) {
 }
 
 func TestVerifySaysWhatItDidNotCheck(t *testing.T) {
-	rows := []checked{{"a", report.Check{Outcome: report.Identical}}, {"b", report.Check{Outcome: report.NotRun, Notes: []string{"no mirror"}}}}
+	rows := []checked{{"a", verify.Check{Outcome: verify.Identical}}, {"b", verify.Check{Outcome: verify.NotRun, Notes: []string{"no mirror"}}}}
 	var out strings.Builder
 	if err := conclude(&out, rows, false); err != nil || !strings.Contains(out.String(), "NOT CHECKED, for want of their data: b") {
 		t.Errorf("%v:\n%s", err, &out)
 	}
-	for _, outcome := range []report.Outcome{report.NotRun, report.PartlyRun} {
+	for _, outcome := range []verify.Outcome{verify.NotRun, verify.PartlyRun} {
 		if rows[1].Outcome = outcome; conclude(&out, rows, true) == nil {
 			t.Errorf("--strict lets %q pass", outcome)
 		}

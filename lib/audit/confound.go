@@ -1,0 +1,262 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
+)
+
+// giveaway is the balanced accuracy from which an attribute counts as telling the label.
+const giveaway = 0.9
+
+// A sample is one recording, as the test of an attribute sees it.
+type sample struct{ value, unit, class int }
+
+// confound reports whether an attribute alone tells some classes from the rest on held-out
+// units. Cell gives its value in a row's recording; empty ones are passed over. Each recording
+// is given the commonest class among the other units' recordings with its value or, for
+// numbers, with the nearest value.
+func confound(t *task.Task, attribute string, cell func(task.Row) string) []Finding {
+	recordings := t.FirstRows()
+	values := lists.Map(recordings, cell)
+	names, numbers := attributeValues(values)
+	place := make(map[string]int, len(names))
+	for i, name := range names {
+		place[name] = i
+	}
+	var samples []sample
+	for i, r := range recordings {
+		if values[i] != "" {
+			samples = append(samples, sample{place[values[i]], r.Unit, r.Class})
+		}
+	}
+	classes := len(t.Classes())
+	if len(names) < 2 {
+		return nil
+	}
+	best, told := tell(samples, len(names), classes, numbers)
+	if best < giveaway {
+		return nil
+	}
+	if 2*len(names) > len(samples) && numbers != nil && byChance(best, samples, classes, numbers) {
+		return nil
+	}
+	return []Finding{{
+		Check: "attribute", Level: Confound,
+		Detail: fmt.Sprintf("%s alone tells %s from the other classes, with a balanced accuracy of %.2f on held-out units", attribute, lists.Text(lists.Pick(t.Classes(), told)), best),
+		Fix:    fmt.Sprintf("record every class at the same values of %s, or keep one value with `where`; never let it into the features", attribute),
+	}}
+}
+
+// byChance reports whether shuffled numbers often score as well, and no gap wider than half
+// their range parts them. Among a few measured speeds or lengths, two of a class are often neighbours.
+func byChance(score float64, samples []sample, classes int, numbers []float64) bool {
+	const shuffles, allowed = 200, 1
+	for i := 1; i < len(numbers); i++ {
+		if 2*(numbers[i]-numbers[i-1]) > numbers[len(numbers)-1]-numbers[0] {
+			return false
+		}
+	}
+	rng, shuffled, reached := param.Rand(0, "confound"), slices.Clone(samples), 0
+	for n := 0; n < shuffles && reached <= allowed && len(samples) <= 1000; n++ {
+		rng.Shuffle(len(shuffled), func(i, j int) { shuffled[i].value, shuffled[j].value = shuffled[j].value, shuffled[i].value })
+		if got, _ := tell(shuffled, len(numbers), classes, numbers); got >= score {
+			reached++
+		}
+	}
+	return reached > allowed
+}
+
+// tell returns the classes that the samples' values best tell from the rest, and how well.
+func tell(samples []sample, values, classes int, numbers []float64) (best float64, told []int) {
+	counts := lists.Matrix(values, classes)
+	for _, x := range samples {
+		counts[x.value][x.class]++
+	}
+	confusion := heldOutGuesses(samples, counts, numbers)
+
+	// The classes to tell from the rest: those that share their commonest value, and each alone.
+	groups := lists.Gather(classes, func(class int) int { return lists.Argmax(lists.Column(counts, class)) })
+	groups = append(groups, lists.Gather(classes, func(class int) int { return class })...)
+	slices.SortStableFunc(groups, func(a, b []int) int { return len(a) - len(b) })
+	for _, group := range groups {
+		if score := twoWay(confusion, group); score > best {
+			best, told = score, group
+		}
+	}
+	return best, told
+}
+
+// attributeValues returns the distinct values in order, and their numbers if all are numbers.
+func attributeValues(values []string) (names []string, numbers []float64) {
+	number, numeric := map[string]float64{}, true
+	for _, v := range values {
+		if _, seen := number[v]; !seen && v != "" {
+			x, err := strconv.ParseFloat(v, 64)
+			number[v], numeric = x, numeric && err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+		}
+	}
+	names = slices.Sorted(maps.Keys(number))
+	if !numeric {
+		return names, nil
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(number[a], number[b]) })
+	for _, name := range names {
+		numbers = append(numbers, number[name])
+	}
+	return names, numbers
+}
+
+// heldOutGuesses counts the guesses by true class, with a last column for no guess.
+// A class with one unit cannot be held out. It counts as guessed where its values are
+// its own although other units share theirs, as when it alone has another rate.
+func heldOutGuesses(samples []sample, counts [][]float64, numbers []float64) [][]float64 {
+	classes := len(counts[0])
+	confusion := lists.Matrix(classes, classes+1)
+	units := lists.GroupBy(samples, func(x sample) int { return x.unit })
+	total, shared := make([]float64, classes), 0
+	var lone []sample
+	for _, x := range samples {
+		total[x.class]++
+	}
+	for _, own := range units {
+		held := make([]float64, classes)
+		for _, x := range own {
+			counts[x.value][x.class]--
+			held[x.class]++
+		}
+		for _, x := range own {
+			seen := lists.Sum(counts[x.value]) > 0
+			if seen {
+				shared++
+			}
+			if !seen && held[x.class] == total[x.class] {
+				lone = append(lone, x)
+			} else if at := nearestSeen(counts, numbers, x.value); at >= 0 {
+				confusion[x.class][lists.Argmax(counts[at])]++
+			} else {
+				confusion[x.class][classes]++
+			}
+		}
+		for _, x := range own {
+			counts[x.value][x.class]++
+		}
+	}
+	for _, x := range lone {
+		if shared > 0 && float64(shared) >= giveaway*float64(len(samples)-len(lone)) {
+			confusion[x.class][x.class]++
+		} else {
+			confusion[x.class][classes]++
+		}
+	}
+	return confusion
+}
+
+// nearestSeen returns the value nearest to at that has a count, or -1.
+func nearestSeen(counts [][]float64, numbers []float64, at int) int {
+	if lists.Sum(counts[at]) > 0 {
+		return at
+	}
+	if numbers == nil {
+		return -1
+	}
+	below, above := at, at
+	for below >= 0 && lists.Sum(counts[below]) == 0 {
+		below--
+	}
+	for above < len(counts) && lists.Sum(counts[above]) == 0 {
+		above++
+	}
+	if above == len(counts) || below >= 0 && numbers[at]-numbers[below] < numbers[above]-numbers[at] {
+		return below
+	}
+	return above
+}
+
+// twoWay is the balanced accuracy of telling a group of classes from the rest.
+func twoWay(c [][]float64, group []int) float64 {
+	inside := make([]int, len(c))
+	for _, class := range group {
+		inside[class] = 1
+	}
+	var right, all [2]float64
+	for truth, row := range c {
+		all[inside[truth]] += lists.Sum(row)
+		for guess := range c {
+			if inside[guess] == inside[truth] {
+				right[inside[truth]] += row[guess]
+			}
+		}
+	}
+	return (right[0]/all[0] + right[1]/all[1]) / 2
+}
+
+// confounds tests the rate, the length and each attribute of the catalog. A column
+// that mostly differs from row to row is a name, a checksum or a measurement.
+func (a *auditor) confounds(t *task.Task) (found []Finding) {
+	spec, surveys := t.Spec(), t.Surveys()
+	signals := len(spec.Channels) > 0
+	if signals {
+		found = confound(t, "rate", func(r task.Row) string {
+			return strconv.FormatFloat(surveys[r.Recording].Traces[0].Rate, 'g', 3, 64)
+		})
+		if len(found) > 0 && spec.Rate > 0 {
+			found[0].Level = Warning
+			found[0].Fix = "the manifest resamples them, which leaves only what the recorder's own filters did; record every class at one rate to be sure"
+		}
+		found = append(found, confound(t, "length", func(r task.Row) string {
+			return strconv.Itoa(surveys[r.Recording].Traces[0].Samples)
+		})...)
+	}
+	for _, column := range t.Catalog().Columns {
+		if column == spec.Label || column == spec.Unit || column == "rate" && signals || column == "file" || strings.HasPrefix(column, "file.") {
+			continue
+		}
+		if column == "rpm" || a.repeats(column) {
+			found = append(found, confound(t, column, a.cell(column))...)
+		}
+	}
+	return found
+}
+
+// loneClasses reports the classes that have one unit.
+func loneClasses(t *task.Task) []Finding {
+	var lone []string
+	for class, name := range t.Classes() {
+		if units := t.Filter(func(r task.Row) bool { return r.Class == class }).Units(); len(units) == 1 {
+			lone = append(lone, fmt.Sprintf("%s (%s)", name, units[0]))
+		}
+	}
+	if len(lone) == 0 {
+		return nil
+	}
+	return []Finding{{Check: "one-unit", Level: Confound,
+		Detail: "a class with one unit cannot be told from that unit: " + lists.Text(lone),
+		Fix:    "record a second unit of each such class, or leave the class out with `where`"}}
+}
+
+// MissingClass reports the first fold whose training rows lack a class.
+func MissingClass(t *task.Task, folds []task.Fold) []Finding {
+	for _, f := range folds {
+		class := f.Train.MissingClass()
+		if class < 0 {
+			continue
+		}
+		name, units := t.Classes()[class], t.Filter(func(r task.Row) bool { return r.Class == class }).Units()
+		fix := "hold out fewer of its units at a time, or leave the class out with `where`"
+		if len(units) == 1 {
+			fix = fmt.Sprintf("record a second unit, leave the class out with `where`, or accept a leaky score with shared = [%q] in [data]", name)
+		}
+		return []Finding{{Check: "missing-class", Level: Confound, Fix: fix,
+			Detail: fmt.Sprintf("the training set of fold %d lacks class %q, whose units are: %s", f.Number, name, lists.Text(units))}}
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"encoding/binary"
+	"slices"
+	"strconv"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/trace"
+	"github.com/faultlab-go/faultlab/lib/task"
+)
+
+const dropCopies = "keep one of each in the catalog, or leave out a channel that they share by design"
+
+// copies returns the groups of recordings that are copies of each other. In a
+// feature table they are rows that agree in features too detailed to agree by chance.
+func (a *auditor) copies() [][]int {
+	recordings := lists.Map(a.task.FirstRows(), recordingOf)
+	var groups [][]int
+	if len(a.task.Spec().Channels) == 0 && len(a.features) > 0 {
+		x := a.features[0].X()
+		groups = lists.Filter(lists.Gather(len(x), func(r int) string { return rowKey(x[r]) }), func(same []int) bool {
+			return len(same) > 1 && detailed(x[same[0]])
+		})
+	} else {
+		groups = trace.Copies(lists.Map(recordings, func(r int) []trace.Trace { return a.task.Surveys()[r].Traces }))
+	}
+	return lists.Map(groups, func(group []int) []int { return lists.Pick(recordings, group) })
+}
+
+// detailed reports a row of eight different values, or of three with five or more digits.
+func detailed(row []float64) bool {
+	values, precise := lists.Distinct(row), 0
+	for _, v := range values {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64); short != v {
+			precise++
+		}
+	}
+	return len(values) >= 8 || precise >= 3
+}
+
+func rowKey(row []float64) string {
+	bits, _ := binary.Append(nil, binary.LittleEndian, row) // which fails only for a type of no fixed size
+	return string(bits)
+}
+
+// straddling returns the groups of copies that some fold has on both sides, as different recordings.
+func straddling(folds []task.Fold, copies [][]int) [][]int {
+	if len(copies) == 0 {
+		return nil
+	}
+	across := make([]bool, len(copies))
+	for _, f := range folds {
+		trained, tested := holder(f.Train), holder(f.Test)
+		for g, group := range copies {
+			a, b := lists.Filter(group, trained), lists.Filter(group, tested)
+			across[g] = across[g] || len(a) > 0 && len(b) > 0 && len(lists.Distinct(slices.Concat(a, b))) > 1
+		}
+	}
+	return lists.Pick(copies, lists.Filter(lists.Count(len(copies)), func(g int) bool { return across[g] }))
+}
+
+// holder returns a function that reports whether t has rows of a recording.
+func holder(t *task.Task) func(recording int) bool {
+	held := lists.Map(t.FirstRows(), recordingOf)
+	return func(recording int) bool {
+		_, found := slices.BinarySearch(held, recording)
+		return found
+	}
+}
+
+func (a *auditor) oneUnit(recordings []int) bool {
+	unit := func(r int) string { return a.task.Catalog().Recordings[r].Attr[a.task.Spec().Unit] }
+	return len(lists.Keys(recordings, unit)) == 1
+}
+
+func (a *auditor) listCopies(groups [][]int) string {
+	return lists.Text(lists.Map(groups, func(group []int) string { return "(" + listRecordings(a.task, group) + ")" }))
+}

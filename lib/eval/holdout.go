@@ -1,0 +1,251 @@
+package eval
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/task"
+)
+
+// HoldOut keeps the values of a column apart: no value is on both sides of a fold.
+// Its zero value holds out each unit in turn, which gives the honest score.
+// Of Folds, Test, TestShare and OnePer, at most one may be set.
+type HoldOut struct {
+	Column     string   // default: the task's unit
+	Folds      int      // so many grouped, stratified folds; default: one fold per value
+	Test       []string // only these values are tested, in one fold each
+	TestShare  float64  // one stratified draw, which tests this share of the values
+	OnePer     []string // holds out one value for each combination of these columns, in every way
+	Draws      int      // with OnePer: only so many ways, drawn at random
+	InnerFolds int
+
+	inner bool // then Folds gives way where the values are fewer
+}
+
+// Name returns "by-" and the column.
+func (h HoldOut) Name() string { return "by-" + cmp.Or(h.Column, "unit") }
+
+// Inner holds out the same column.
+func (h HoldOut) Inner() Splitter {
+	inner := HoldOut{Column: h.Column, OnePer: h.OnePer, inner: true}
+	switch {
+	case len(h.OnePer) > 0 && h.Draws == 0:
+		inner.Draws = h.InnerFolds
+	case len(h.OnePer) > 0:
+		inner.Draws = cmp.Or(h.InnerFolds, defaultFolds)
+	case h.TestShare > 0:
+		inner.Folds = cmp.Or(h.InnerFolds, defaultFolds)
+	default:
+		inner.Folds = cmp.Or(h.InnerFolds, h.Folds)
+	}
+	return inner
+}
+
+func (h HoldOut) check() error {
+	rules := lists.Filter([]bool{h.Folds != 0, len(h.Test) > 0, h.TestShare != 0, len(h.OnePer) > 0}, func(set bool) bool { return set })
+	switch {
+	case len(rules) > 1:
+		return errors.New("folds, test, test_share and one_per exclude each other")
+	case h.Draws < 0 || h.Draws > MaxFolds:
+		return fmt.Errorf("draws must be from 1 to the limit of %d", MaxFolds)
+	case h.Draws > 0 && len(h.OnePer) == 0:
+		return errors.New("draws needs one_per")
+	}
+	return checkFolds(h.Folds, h.InnerFolds, h.TestShare)
+}
+
+func (h HoldOut) column(t *task.Task) (string, error) {
+	return t.Catalog().Column(cmp.Or(h.Column, t.Spec().Unit))
+}
+
+// Cut holds out values of the column, and cuts the task's shared classes by time.
+func (h HoldOut) Cut(t *task.Task, rng *rand.Rand) (folds []task.Fold, err error) {
+	h.Column, err = h.column(t)
+	if err = cmp.Or(h.check(), err); err != nil {
+		return nil, err
+	}
+	isShared := lists.Map(t.Classes(), func(class string) bool { return slices.Contains(t.Spec().Shared, class) })
+	sides := t.Divide(func(i int) bool { return isShared[t.Row(i).Class] })
+	grouped, shared := sides.Train, sides.Test
+	folds, err = h.cutGroups(grouped, rng)
+	if err != nil || shared.Len() == 0 {
+		return folds, err
+	}
+	parts := len(folds)
+	if h.TestShare > 0 || len(h.OnePer) > 0 || len(h.Test) > 0 { // the folds are no partition
+		parts = max(2, int(math.Round(float64(grouped.Len())/float64(max(1, folds[0].Test.Len())))))
+	}
+	stretches, err := Stretch{Folds: parts}.Cut(shared, nil)
+	if err != nil {
+		return nil, err
+	}
+	first := 0
+	if len(folds) < parts {
+		first = rng.IntN(parts)
+	}
+	for i, f := range folds {
+		s := stretches[(first+i)%parts]
+		folds[i].Train, folds[i].Test = t.View(f.Train, s.Train), t.View(f.Test, s.Test)
+	}
+	return folds, nil
+}
+
+func (h HoldOut) cutGroups(t *task.Task, rng *rand.Rand) (folds []task.Fold, err error) {
+	values, group := t.Column(h.Column)
+	switch {
+	case len(values) > 0 && values[0] == "":
+		return nil, fmt.Errorf("column %s is empty for %s", h.Column, t.Recording(t.Row(slices.Index(group, 0))).ID)
+	case len(values) < 2:
+		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out", h.Column, lists.Text(values))
+	case h.TestShare > 0:
+		return byShare(t, group, h.TestShare, rng), nil
+	case h.Folds > len(values) && !h.inner:
+		return nil, fmt.Errorf("%d folds need as many values of %s, and there are %d", h.Folds, h.Column, len(values))
+	case h.Folds > 0:
+		return deal(t, group, min(h.Folds, len(values)), rng)
+	}
+	var ways [][]int
+	if len(h.OnePer) > 0 {
+		ways, err = h.onePer(t, values, group, rng)
+	} else {
+		ways, err = h.eachValue(t, values)
+	}
+	for _, way := range ways {
+		f := t.Divide(func(i int) bool { return slices.Contains(way, group[i]) })
+		f.HeldOut = strings.Join(lists.Pick(values, way), " ")
+		folds = append(folds, f)
+	}
+	return folds, err
+}
+
+// eachValue returns each tested value as a way of its own.
+func (h HoldOut) eachValue(t *task.Task, values []string) (ways [][]int, err error) {
+	tested, err := t.Spell(h.Column, h.Test...)
+	if err != nil {
+		return nil, err
+	}
+	for g, value := range values {
+		if len(tested) == 0 || slices.Contains(tested, value) {
+			ways = append(ways, []int{g})
+		}
+	}
+	if len(ways) < len(tested) {
+		return nil, fmt.Errorf("test lists %s, but column %s holds %s", lists.Text(tested), h.Column, lists.Text(values))
+	}
+	if err := checkSize(len(ways), t.Len()); err != nil {
+		return nil, err
+	}
+	return ways, nil
+}
+
+// onePer returns the ways to hold out one group of each stratum: all, or h.Draws of them.
+func (h HoldOut) onePer(t *task.Task, values []string, group []int, rng *rand.Rand) ([][]int, error) {
+	stratum := make([]string, t.Len())
+	for _, column := range h.OnePer {
+		cells, err := t.Values(column)
+		if err != nil {
+			return nil, err
+		}
+		for i, cell := range cells {
+			stratum[i] += cell + "\x00"
+		}
+	}
+	var strata [][]int
+	count, placed := 1, map[int]bool{}
+	for _, members := range lists.Gather(t.Len(), func(i int) string { return stratum[i] }) {
+		groups := lists.Distinct(lists.Pick(group, members))
+		for _, g := range groups {
+			if placed[g] {
+				return nil, fmt.Errorf("one_per: %s %s has more than one value of %s", h.Column, values[g], lists.Text(h.OnePer))
+			}
+			placed[g] = true
+		}
+		strata = append(strata, groups)
+		count = min(count*len(groups), 2*MaxFolds)
+	}
+	drawn := h.Draws > 0 && h.Draws < count
+	if drawn {
+		count = h.Draws
+	}
+	if err := checkSize(count, t.Len()); err != nil {
+		return nil, err
+	}
+	var ways [][]int
+	for seen := map[string]bool{}; len(ways) < count; {
+		way, rest := make([]int, len(strata)), len(ways)
+		for s, groups := range slices.Backward(strata) {
+			if drawn {
+				rest = rng.IntN(len(groups))
+			}
+			way[s] = groups[rest%len(groups)]
+			rest /= len(groups)
+		}
+		if key := fmt.Sprint(way); !seen[key] {
+			ways = append(ways, way)
+			seen[key] = true
+		}
+	}
+	return ways, nil
+}
+
+// Apart keeps some rows apart by a second column too: it runs each fold of its
+// splitter once for each value that those rows have.
+type Apart struct {
+	Splitter Splitter
+	Column   string
+	Where    task.Conditions // the rows to keep apart; default: all
+
+	inner bool // then it gives way where the rows have one value
+}
+
+// Name returns the name of its splitter.
+func (a Apart) Name() string { return asSplit(a.Splitter).Name }
+
+// Inner keeps the same rows apart.
+func (a Apart) Inner() Splitter {
+	a.Splitter, a.inner = innerOf(asSplit(a.Splitter).Splitter), true
+	return a
+}
+
+// Cut cuts by the splitter, and then by the column.
+func (a Apart) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
+	folds, err := cutViews(asSplit(a.Splitter), t, rng)
+	if err != nil {
+		return nil, err
+	}
+	column, err := t.Catalog().Column(a.Column)
+	if err != nil {
+		return nil, err
+	}
+	bound, err := t.Matcher(a.Where)
+	if err != nil {
+		return nil, err
+	}
+	sides, _ := t.Filter(bound).Column(column)
+	switch {
+	case len(sides) < 2 && a.inner:
+		return folds, nil
+	case len(sides) < 2:
+		return nil, fmt.Errorf("also_hold_out: the matching rows need two or more values of %s", column)
+	}
+	if err := checkSize(len(folds)*len(sides), t.Len()); err != nil {
+		return nil, err
+	}
+	var both []task.Fold
+	for _, f := range folds {
+		for _, side := range sides {
+			both = append(both, task.Fold{
+				HeldOut: strings.TrimSpace(f.HeldOut + " " + column + "=" + side),
+				Train:   f.Train.Filter(func(r task.Row) bool { return !bound(r) || t.Recording(r).Attr[column] != side }),
+				Test:    f.Test.Filter(func(r task.Row) bool { return !bound(r) || t.Recording(r).Attr[column] == side }),
+			})
+		}
+	}
+	return both, nil
+}

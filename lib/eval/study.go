@@ -1,0 +1,228 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/faultlab-go/faultlab/lib/audit"
+	"github.com/faultlab-go/faultlab/lib/feature"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
+	"github.com/faultlab-go/faultlab/lib/work"
+)
+
+// Compare scores each learner on each split of a task, with the defaults of a [Study].
+func Compare(ctx context.Context, t *task.Task, splits []Splitter, learners ...model.Learner) (*Result, error) {
+	return Study{Splits: splits, Models: learners}.Run(ctx, t)
+}
+
+// A Study is models to score on splits.
+type Study struct {
+	Name, Title string
+	Notes       []string        // assumptions and caveats, for the report
+	Seed        uint64          // every random choice derives from it, and from the names of the split and the model
+	Splits      []Splitter      // each may be a [Split]; default: HoldOut{}
+	Models      []model.Learner // each may be a [Model]
+	Metrics     []Metric        // default: [Metrics]
+	Skip        error           // a model that fails with this error is marked as not run
+}
+
+// Run audits the study, then tunes, fits and scores each model on each fold.
+func (s Study) Run(ctx context.Context, t *task.Task) (*Result, error) {
+	j, err := s.Prepare(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return j.Run(ctx)
+}
+
+// A Job is a study whose features have been computed and whose folds have been cut.
+type Job struct {
+	Task   *task.Task
+	Plans  []*Plan
+	Models []Model // with their defaults filled in
+	Study  Study   // as it was given, but for its completed metrics
+
+	features []*task.Task // the task with each model's features
+}
+
+// Prepare reads the task, computes the models' features and cuts the folds. It fits nothing,
+// and accepts the faults that an audit reports: see [Job.Check].
+func (s Study) Prepare(ctx context.Context, t *task.Task) (_ *Job, err error) {
+	j := &Job{Study: s}
+	j.Models, err = completeModels(s.Models)
+	if err != nil {
+		return nil, err
+	}
+	features := lists.Map(j.Models, func(m Model) []feature.Extractor { return m.Features })
+	tasks, err := t.WithEach(ctx, append(features, nil)...)
+	if err != nil {
+		return nil, err
+	}
+	if !t.IsRead() {
+		t = tasks[len(j.Models)]
+	}
+	j.Task = t.Compact()
+	for i, m := range j.Models {
+		if m.Features == nil {
+			tasks[i] = t
+		}
+		if len(tasks[i].Sets()) == 0 {
+			return nil, fmt.Errorf("model %s has no features; give the task some with With, or the model with On", m.Name)
+		}
+		j.features = append(j.features, j.Task.WithFeaturesOf(tasks[i]))
+	}
+	return j, cmp.Or(j.completeMetrics(), j.cut())
+}
+
+func (j *Job) cut() error {
+	splits, members := j.Study.Splits, 0
+	if len(splits) == 0 {
+		splits = []Splitter{HoldOut{}}
+	}
+	for _, s := range splits {
+		p, err := newPlan(j.Task, s, j.Study.Seed)
+		if err != nil {
+			return err
+		}
+		j.Plans = append(j.Plans, p)
+		members += len(p.Folds) * p.Task.Len()
+		if members > MaxMembers {
+			return fmt.Errorf("the splits exceed the limit of %d rows over all folds", MaxMembers)
+		}
+	}
+	for _, m := range j.Models {
+		for _, name := range m.Splits {
+			if _, err := lists.Find("split", name, j.Plans, func(p *Plan) string { return p.Base }); err != nil {
+				return fmt.Errorf("model %s: %w", m.Name, err)
+			}
+		}
+	}
+	return lists.Unique("split", lists.Map(j.Plans, func(p *Plan) string { return p.Name }))
+}
+
+// completeMetrics checks the metrics, and adds the area of each target after those that are not costs.
+func (j *Job) completeMetrics() error {
+	metrics := j.Study.Metrics
+	if len(metrics) == 0 {
+		metrics = Metrics()
+	}
+	end, areas := 0, []Metric(nil)
+	for i, m := range metrics {
+		switch m := m.(type) {
+		case Cost:
+			if err := m.Check(j.Task.Classes()); err != nil {
+				return fmt.Errorf("metric %s: %w", m.Label, err)
+			}
+			continue
+		case MacroAUROC:
+			areas = TargetAUROCs(j.Task.Spec().Targets)
+		}
+		end = i + 1
+	}
+	j.Study.Metrics = slices.Concat(metrics[:end], areas, metrics[end:])
+	return lists.Unique("metric", lists.Map(j.Study.Metrics, Metric.Name))
+}
+
+// Check refuses mixed rates, and a training set that lacks a class.
+func (j *Job) Check() error {
+	return cmp.Or(audit.Refusal(audit.MixedRates(j.Task)), cmp.Or(lists.Map(j.Plans, (*Plan).check)...))
+}
+
+// Features returns the task with the features of the model at index i.
+func (j *Job) Features(i int) *task.Task { return j.features[i] }
+
+// Narrow returns the job of the model at index i alone, on the given splits.
+func (j *Job) Narrow(i int, plans ...*Plan) *Job {
+	return &Job{Task: j.Task, Plans: plans, Models: j.Models[i : i+1], Study: j.Study, features: j.features[i : i+1]}
+}
+
+// Audit looks for leaks and confounds. The error is one that would stop a run.
+func (j *Job) Audit() (found []audit.Finding, stop error) {
+	// Distances between raw samples mean little, so the first model by name that has other features leads.
+	rank := func(i int) string {
+		_, raw := j.features[i].Sets()[0].Extractor.(feature.Raw)
+		return fmt.Sprint(raw, j.Models[i].Point().Name)
+	}
+	ranks := lists.Map(lists.Count(len(j.Models)), rank)
+	order := slices.SortedFunc(slices.Values(lists.Count(len(ranks))), func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
+	return audit.Check(j.Task, lists.Pick(j.features, order), lists.Map(j.Plans, func(p *Plan) audit.Split {
+		return audit.Split{Name: p.Name, Task: p.Task, Folds: p.Folds, NewUnits: !p.Leaky || p.HoldsOutUnit()}
+	}))
+}
+
+// Start audits the job, and returns a result whose cells are yet to be fitted. It refuses all that it
+// can, so that a mistake does not cost a long run. The given cells hold predictions made elsewhere.
+func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
+	if len(j.Models)+len(outside) == 0 {
+		return nil, errors.New("the study has no model")
+	}
+	if err := j.Check(); err != nil {
+		return nil, err
+	}
+	s, catalog, spec := j.Study, j.Task.Catalog(), j.Task.Spec()
+	r := &Result{Simulated: catalog.Simulated, Inputs: slices.Clone(j.Task.Inputs()), Task: j.Task, Splits: j.Plans}
+	r.About = About{Name: cmp.Or(s.Name, catalog.Name), Title: s.Title, Notes: s.Notes, Data: catalog.Name,
+		Label: spec.Label, Unit: spec.Unit, Headline: Headline(s.Metrics).Name()}
+	r.Audit, err = j.Audit()
+	if err != nil {
+		return nil, err
+	}
+	fits := 0
+	for _, p := range j.Plans {
+		inner := sync.OnceValue(func() int {
+			folds, _ := InnerFolds(p.Folds[0].Train, p.split, p.Folds[0].Seed) // the fit reports that there is none
+			return len(folds)
+		})
+		for _, m := range lists.Filter(j.Models, func(m Model) bool { return m.RunsOn(p) }) {
+			cell := NewCell(p, m.Point(), m.Rounds)
+			fits += len(cell.Folds)
+			if len(m.Grid) > 1 {
+				fits += len(cell.Folds) * inner()
+			}
+			if fits > MaxFits {
+				return nil, fmt.Errorf("split %s: the limit is %d outer and inner folds over all splits and models; set folds or inner_folds", p.Name, MaxFits)
+			}
+			r.Cells = append(r.Cells, cell)
+		}
+		r.Cells = append(r.Cells, lists.Filter(outside, func(c *Cell) bool { return c.Split == p })...)
+	}
+	return r, nil
+}
+
+// Run starts the job and finishes it.
+func (j *Job) Run(ctx context.Context) (*Result, error) {
+	r, err := j.Start()
+	if err != nil {
+		return nil, err
+	}
+	if err := j.Finish(ctx, r); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Finish fits and scores the cells of a result that Start gave, and tests them against each other.
+func (j *Job) Finish(ctx context.Context, r *Result) error {
+	if err := j.fit(ctx, r.Cells); err != nil {
+		return err
+	}
+	cells := lists.Filter(r.Cells, func(c *Cell) bool { return c.NotRun == "" })
+	if err := work.Each(ctx, "scoring", len(cells), func(i int) error {
+		c := cells[i]
+		c.Scores = score(c.Split.Task, c.Folds, c.Predictions, j.Study.Metrics, param.Seed(j.Study.Seed, "interval", c.Split.Name))
+		return nil
+	}); err != nil {
+		return err
+	}
+	for _, same := range lists.GroupBy(cells, func(c *Cell) *Plan { return c.Split }) {
+		same[0].Split.Tests = tests(same, Headline(j.Study.Metrics))
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/figure"
+)
+
+// A table is a [figure.Table] that knows the style of each cell, for a page.
+type table struct {
+	*figure.Table
+	classes [][]string
+}
+
+// A styled is a cell's value with its class in the style sheet.
+type styled struct {
+	value any
+	class string
+}
+
+func newTable(header ...string) *table { return &table{Table: figure.NewTable(header...)} }
+
+// row adds a row, in which some cells may be styled.
+func (t *table) row(cells ...any) {
+	classes := make([]string, len(cells))
+	for i, cell := range cells {
+		if s, ok := cell.(styled); ok {
+			cells[i], classes[i] = s.value, s.class
+		}
+	}
+	t.Row(cells...)
+	t.classes = append(t.classes, classes)
+}
+
+func leakyCell(text string, leaky bool) styled {
+	if leaky {
+		return styled{marked(text, true), "leaky"}
+	}
+	return styled{value: text}
+}
+
+func splitCell(p *eval.Plan) styled { return leakyCell(p.Name, p.Leaky) }
+
+// shaded shades a cell by a share.
+func shaded(value any, share float64) styled {
+	if !(share > 0) {
+		return styled{value, "s0"}
+	}
+	return styled{value, fmt.Sprint("s", math.Ceil(5*share))}
+}
+
+// A pageTable is a table as a page's template takes it.
+type pageTable struct {
+	Caption string
+	Header  []string
+	Rows    [][]pageCell
+	Note    string
+}
+
+type pageCell struct{ Text, Class string }
+
+// onPage returns the first rows of t, whose whole is in file, or nil where it has none.
+func (t *table) onPage(most int, file string) *pageTable {
+	const longest = 45 // a longer text may wrap
+	if len(t.Rows) == 0 {
+		return nil
+	}
+	p := &pageTable{Header: t.Header, Note: t.Note}
+	if len(t.Rows) > most {
+		p.Note += fmt.Sprintf(" These are the first %d rows of %d; see %s.", most, len(t.Rows), file)
+	}
+	for r, row := range t.Rows[:min(len(t.Rows), most)] {
+		cells := make([]pageCell, len(row))
+		for i, text := range row {
+			cells[i] = pageCell{text, t.classes[r][i]}
+			if cells[i].Class == "" && len(text) > longest {
+				cells[i].Class = "long"
+			}
+		}
+		p.Rows = append(p.Rows, cells)
+	}
+	return p
+}

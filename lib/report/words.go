@@ -1,0 +1,81 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/figure"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+)
+
+// prose spells a metric for a reader.
+func prose(metric string) string {
+	return strings.NewReplacer("_f1", " F1", "_auroc", " AUROC", "_", " ").Replace(metric)
+}
+
+func marked(name string, leaky bool) string {
+	if leaky {
+		return name + " (leaky)"
+	}
+	return name
+}
+
+func splitLabel(p *eval.Plan) string { return marked(p.Name, p.Leaky) }
+
+func (v *View) title() string { return cmp.Or(v.Result.Title, v.Result.Name) }
+
+// cellTitle names a cell, and what kind of score it has.
+func (v *View) cellTitle(c *eval.Cell) string {
+	title := c.Model.Name + " on " + splitLabel(c.Split)
+	if v.Result.Simulated {
+		title += ", simulated"
+	}
+	return title
+}
+
+// note returns the small print of a table or a figure: what the data is, what
+// "leaky" means where that is shown, and any more.
+func (v *View) note(leaky bool, more ...string) string {
+	return smallPrint(v.Result.Simulated, leaky, v.Result.Unit, more...)
+}
+
+func smallPrint(simulated, leaky bool, unit string, more ...string) string {
+	var parts []string
+	if simulated {
+		parts = append(parts, "Simulated data.")
+	}
+	if leaky {
+		parts = append(parts, "Leaky: the same "+unit+" is in training and in test.")
+	}
+	return strings.Join(strings.Fields(strings.Join(append(parts, more...), " ")), " ")
+}
+
+func (v *View) anyLeaky() bool { return len(v.only(true).cells) > 0 }
+
+// spread writes the least and the greatest headline score of the cells, or "" where they have none.
+func (v *View) spread(cells []*eval.Cell) string {
+	values := defined(cells, v.Result.Headline)
+	if len(values) == 0 {
+		return ""
+	}
+	return between(values[0], values[len(values)-1])
+}
+
+func between(low, high float64) string {
+	return strings.Join(slices.Compact(lists.Map([]float64{low, high}, figure.Number)), " to ")
+}
+
+func interval(s eval.Summary) string {
+	if math.IsNaN(s.Low) {
+		return figure.Number(s.Low)
+	}
+	return figure.Number(s.Low) + " to " + figure.Number(s.High)
+}
+
+func sentence(text string) string {
+	first := []rune(text)[0]
+	return strings.ToUpper(string(first)) + strings.TrimPrefix(text, string(first)) + "."
+}

@@ -1,0 +1,251 @@
+// Package task holds the rows of a study: windows of recordings, each with its
+// class, its physical unit and its features.
+//
+//	t, err := task.New(catalog, task.Spec{Label: "fault", Unit: "bearing", Channels: []string{"DE"}, Window: 2048})
+//	t, err = t.Where("end", "DE").With(ctx, feature.Time{}, feature.Spectrum{})
+//
+// A task never changes. Narrowing one gives a view, which shares its rows and
+// features, and a [Fold] is two views. So a row cannot be parted from its unit, and
+// the rows of one task cannot be applied to another.
+package task
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/work"
+)
+
+// Limits on one task, set far above what studies need.
+const (
+	MaxWindows = 5_000_000
+	MaxValues  = 500_000_000 // windows times features
+	MaxClasses = 1000
+)
+
+// A Spec says how the recordings of a catalog become rows.
+type Spec struct {
+	Label string // the catalog's column of the class
+	Unit  string // the catalog's column of the physical unit, such as the bearing
+	Framing
+	Overlaps []float64 // further overlaps, whose windows the task holds too; see [Task.AtOverlap]
+	Shared   []string  // classes that have one unit, and may be cut by time
+	Targets  []string  // of a multi-label task, whose labels read like "inner+ball"
+}
+
+// A Row is one window.
+type Row struct {
+	Number     int // its place among all the rows that were read; views keep it
+	Recording  int // index into the Recordings of [Task.Catalog]
+	Start, End int // in samples; both 0 where the recording is taken whole
+	Class      int // index into [Task.Classes]
+	Unit       int // index into [Task.UnitNames]
+}
+
+// A Task is rows in catalog and time order. It has one row per recording until [Task.With]
+// has read the recordings. It is safe for concurrent use.
+//
+// A call that narrows a task returns no error, so that calls can be chained. After a mistake it gives a
+// task with no rows, and [Task.Err], [Task.With] and package eval return the error.
+type Task struct {
+	source   *source
+	listing  *listing
+	picked   []int // rising indices into listing.rows
+	features *features
+	err      error
+}
+
+// A listing is rows with the names that their classes and units index.
+type listing struct {
+	rows           []Row
+	classes, units []string
+	key            func() work.Key
+}
+
+// New returns the task of a catalog's recordings. It reads none of them.
+func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
+	switch {
+	case spec.Label == "":
+		return nil, errors.New("a task needs a label: the catalog's column of the class")
+	case spec.Unit == "":
+		return nil, errors.New("a task needs a unit: the catalog's column of the physical unit, such as the bearing")
+	}
+	spec.Label, err = c.Column(spec.Label)
+	if err != nil {
+		return nil, fmt.Errorf("label: %w", err)
+	}
+	spec.Unit, err = c.Column(spec.Unit)
+	if err != nil {
+		return nil, fmt.Errorf("unit: %w", err)
+	}
+	for _, f := range spec.framings() {
+		if err := f.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	rows := make([]Row, len(c.Recordings))
+	for i := range rows {
+		rows[i] = Row{Number: i, Recording: i}
+	}
+	t := &Task{source: &source{spec: spec, catalog: c}, features: &features{}}
+	return t.relist(rows), nil
+}
+
+// relist returns a task of these rows, which knows their classes and units only.
+func (t *Task) relist(rows []Row) *Task {
+	l := &listing{rows: rows}
+	listed := &Task{source: t.source, listing: l, picked: lists.Count(len(rows)), features: t.features}
+	var classes, units []int
+	l.classes, classes = listed.Column(t.source.spec.Label)
+	l.units, units = listed.Column(t.source.spec.Unit)
+	for i := range rows {
+		rows[i].Class, rows[i].Unit = classes[i], units[i]
+	}
+	l.key = sync.OnceValue(func() work.Key { return work.NewKey(lists.Ranges(listed.Numbers())) })
+	return listed
+}
+
+// Err returns the mistake that was made in narrowing t, if any.
+func (t *Task) Err() error { return t.err }
+
+// Spec returns the task's spec, with the columns and classes as the catalog spells them.
+func (t *Task) Spec() Spec { return t.source.spec }
+
+// Catalog returns the catalog that the rows come from. A view may hold only some of its recordings.
+func (t *Task) Catalog() *dataset.Catalog { return t.source.catalog }
+
+// Len returns the number of rows.
+func (t *Task) Len() int { return len(t.picked) }
+
+// Row returns row i, from 0 to Len()-1.
+func (t *Task) Row(i int) Row { return t.listing.rows[t.picked[i]] }
+
+// Rows yields each row with its index.
+func (t *Task) Rows() iter.Seq2[int, Row] {
+	return func(yield func(int, Row) bool) {
+		for i, at := range t.picked {
+			if !yield(i, t.listing.rows[at]) {
+				return
+			}
+		}
+	}
+}
+
+// FirstRows returns the first row of each recording.
+func (t *Task) FirstRows() (first []Row) {
+	last := -1
+	for _, at := range t.picked {
+		if r := &t.listing.rows[at]; r.Recording != last {
+			first = append(first, *r)
+			last = r.Recording
+		}
+	}
+	return first
+}
+
+// Numbers returns each row's Number.
+func (t *Task) Numbers() []int {
+	return lists.Map(t.picked, func(at int) int { return t.listing.rows[at].Number })
+}
+
+// Recording returns the recording that a row is part of.
+func (t *Task) Recording(r Row) dataset.Recording { return t.source.catalog.Recordings[r.Recording] }
+
+// Classes returns the sorted names that Row.Class indexes. Both sides of a fold have
+// the same list, although a side may lack the rows of a class.
+func (t *Task) Classes() []string { return t.listing.classes }
+
+// UnitNames returns the sorted names that Row.Unit indexes. Both sides of a fold have the same list.
+func (t *Task) UnitNames() []string { return t.listing.units }
+
+// Units returns the sorted names of the units that have rows in t.
+func (t *Task) Units() []string {
+	return lists.Distinct(lists.Map(t.FirstRows(), func(r Row) string { return t.listing.units[r.Unit] }))
+}
+
+// Values returns each row's cell in a column of the catalog.
+func (t *Task) Values(column string) ([]string, error) {
+	column, err := t.source.catalog.Column(column)
+	if err != nil || t.err != nil {
+		return nil, errors.Join(t.err, err)
+	}
+	return lists.Pick(t.Column(column)), nil
+}
+
+// Column returns the sorted values that the rows have in a column, which must be
+// spelled as in the catalog, and each row's index among them.
+func (t *Task) Column(name string) (values []string, index []int) {
+	first := t.FirstRows()
+	cells := lists.Map(first, func(r Row) string { return t.Recording(r).Attr[name] })
+	values, index = lists.Distinct(cells), make([]int, t.Len())
+	next, place := 0, 0
+	for i, r := range t.Rows() {
+		if next < len(first) && r.Recording == first[next].Recording {
+			place, _ = slices.BinarySearch(values, cells[next])
+			next++
+		}
+		index[i] = place
+	}
+	return values, index
+}
+
+// Key stands for the rows of t with their samples, classes, units and features.
+func (t *Task) Key() work.Key {
+	spec := t.source.spec
+	return work.NewKey(t.source.key, spec.Shared, spec.Targets, t.listing.key(), lists.Ranges(t.picked), t.features.key)
+}
+
+// String sums the task up in a line.
+func (t *Task) String() string {
+	if t.err != nil {
+		return "no rows: " + t.err.Error()
+	}
+	text := fmt.Sprintf("%d recordings of %d units", len(t.FirstRows()), len(t.Units()))
+	if t.IsRead() {
+		text = fmt.Sprintf("%d rows with %d features, from %s", t.Len(), len(t.Columns()), text)
+	}
+	if t.source.catalog.Simulated {
+		text += " (simulated)"
+	}
+	classes, _ := t.Column(t.source.spec.Label)
+	return text + "; classes: " + lists.Text(classes)
+}
+
+// HoldsTarget reports whether a label such as "inner+ball" lists a target.
+func HoldsTarget(label, target string) bool {
+	return slices.ContainsFunc(strings.Split(label, "+"), func(part string) bool {
+		return strings.EqualFold(strings.TrimSpace(part), target)
+	})
+}
+
+// checkLabels refuses labels and units that no study could use.
+func (t *Task) checkLabels() error {
+	spec := t.source.spec
+	for _, r := range t.source.catalog.Recordings {
+		for _, column := range []string{spec.Label, spec.Unit} {
+			if r.Attr[column] == "" {
+				return fmt.Errorf("%s: %s has no %s; fill in its cell", t.source.catalog.Name, r.ID, column)
+			}
+		}
+	}
+	if n := len(t.Classes()); n > MaxClasses {
+		return fmt.Errorf("label: column %s has %d values, and the limit is %d classes", spec.Label, n, MaxClasses)
+	}
+	for _, target := range spec.Targets {
+		if !slices.ContainsFunc(t.Classes(), func(class string) bool { return HoldsTarget(class, target) }) {
+			return fmt.Errorf("targets: no %s holds %q", spec.Label, target)
+		}
+	}
+	for _, class := range spec.Shared {
+		if units := t.Where(spec.Label, class).Units(); len(units) > 1 {
+			return fmt.Errorf("shared: class %q has %d units, so one can be held out", class, len(units))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,222 @@
+// Package trained fits a model to all the rows of a task, stores it with all that it
+// takes to apply it, and applies it to new recordings.
+package trained
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/json/jsontext"
+	strictjson "encoding/json/v2"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/faultlab-go/faultlab/lib/audit"
+	"github.com/faultlab-go/faultlab/lib/feature"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
+)
+
+// Format is the version of the file of a [Model].
+const Format = 1
+
+// Limits on the file of a trained model.
+const (
+	MaxBytes = 512 << 20
+	MaxDepth = 32      // lists and objects within each other
+	MaxParts = 1 << 23 // lists, objects and nulls
+	MaxHead  = 1 << 18 // names and values outside the columns and the classifier
+)
+
+// A Model is a classifier with all that it takes to apply it to new
+// recordings. Its file is this struct in JSON. Get one from [Fit] or
+// [Read], and leave its fields as they are.
+type Model struct {
+	Format    int             `json:"faultlab_model"`
+	Code      string          `json:"code"` // lib.Identity, for the record
+	Study     string          `json:"study"`
+	Model     string          `json:"model"`
+	Honest    *HonestScore    `json:"honest_score"` // nil where no split of all the recordings tests it on new units
+	Simulated bool            `json:"simulated"`
+	Audit     []audit.Finding `json:"audit,omitempty"` // of the data and the honest split
+	Windows   int             `json:"windows"`         // that it was fitted to
+	Units     int             `json:"units"`
+
+	Label   string   `json:"label"` // the catalog's columns, which no feature may read
+	Unit    string   `json:"unit"`
+	Classes []string `json:"classes"`
+
+	Framing task.Framing `json:"framing"`
+	// Rates holds each channel's rate in Hz, or 0 where it was unknown. Where
+	// Framing resamples, it is the lowest that a recording may have.
+	Rates []float64 `json:"rates"`
+	// Sizes holds each channel's fewest and most samples or pixels, where recordings are taken whole.
+	Sizes    [][2]int          `json:"sizes,omitempty"`
+	Features []FeatureSet      `json:"features"`
+	Kind     string            `json:"kind"`
+	Settings param.Values      `json:"settings"`            // fixed and tuned
+	Own      map[string]string `json:"own_kinds,omitempty"` // its keys are the kinds that were defined outside the library
+	Probe    *Probe            `json:"probe,omitempty"`     // where there are such kinds
+
+	Columns    []string        `json:"columns,omitempty"`
+	Classifier json.RawMessage `json:"classifier,omitempty"`
+
+	classifier model.Classifier
+	sets       []feature.Set
+}
+
+// An HonestScore is how the recipe of a model, tuning included, did on the windows of new units.
+type HonestScore struct {
+	Split    string      `json:"split"`
+	Metric   string      `json:"metric"`
+	Value    float64     `json:"value"`
+	Interval *[2]float64 `json:"interval"` // 95%, over units; nil where they are too few
+}
+
+// Write writes the model's file. The same study gives the same bytes.
+func (t *Model) Write(w io.Writer) error {
+	head := *t
+	head.Columns, head.Classifier = nil, nil
+	text, err := json.MarshalIndent(head, "", "  ")
+	if err != nil {
+		return err
+	}
+	columns, err := json.Marshal(t.Columns)
+	if err != nil {
+		return err
+	}
+	// The two long fields get a line each, so that the rest is easy to read.
+	_, err = fmt.Fprintf(w, "%s,\n  \"columns\": %s,\n  \"classifier\": %s\n}\n", bytes.TrimSuffix(text, []byte("\n}")), columns, []byte(t.Classifier))
+	return err
+}
+
+var (
+	errNoLoader  = errors.New("its kind cannot be stored, since it is no model.Loader")
+	errNoModel   = errors.New("this is no model; `faultlab train` writes one")
+	errModelSize = fmt.Errorf("a model may have at most %d bytes; knn and svm store training rows, so use fewer windows or features", MaxBytes)
+)
+
+// Read reads the model at path.
+func Read(path string, kinds Kinds) (*Model, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: %w", path, errNoModel)
+	case info.Size() > MaxBytes:
+		return nil, fmt.Errorf("%s: %w", path, errModelSize)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := Parse(text, kinds)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// Parse reads a model from the content of its file.
+func Parse(text []byte, kinds Kinds) (*Model, error) {
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	if err := checkModelFile(text); err != nil {
+		return nil, err
+	}
+	t := &Model{}
+	if err := strictjson.Unmarshal(text, t); err != nil { // which stops at the first fault
+		return nil, fmt.Errorf("the model is damaged: %w", err)
+	}
+	if err := t.check(); err != nil {
+		return nil, fmt.Errorf("the model is damaged: %w", err)
+	}
+	was, now := slices.Sorted(maps.Keys(t.Own)), slices.Sorted(maps.Keys(kinds.own(t.Kind, t.Features)))
+	if !slices.Equal(was, now) {
+		return nil, fmt.Errorf("the model was trained with the kinds %q defined in Go, and here they are %q; read it with the Options that trained it", was, now)
+	}
+	for _, f := range t.Features {
+		set, err := f.Make(kinds)
+		if err != nil {
+			return nil, err
+		}
+		t.sets = append(t.sets, set)
+	}
+	learner, err := kinds.Learner(t.Kind, t.Settings)
+	if err != nil {
+		return nil, err
+	}
+	loader, ok := learner.(model.Loader)
+	if !ok {
+		return nil, errNoLoader
+	}
+	t.classifier, err = loader.Load(t.Classifier, len(t.Columns), len(t.Classes))
+	if err != nil {
+		return nil, fmt.Errorf("its classifier cannot be restored: %w", err)
+	}
+	if err := t.checkProbe(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// checkModelFile checks the format's version and the limits, and keeps nothing in memory.
+func checkModelFile(text []byte) error {
+	const mark = "faultlab_model"
+	if len(text) > MaxBytes {
+		return errModelSize
+	}
+	if !bytes.Contains(text, []byte(mark)) {
+		return errNoModel
+	}
+	d := jsontext.NewDecoder(bytes.NewBuffer(text))
+	for parts, head, field := 0, 0, ""; ; {
+		token, err := d.ReadToken()
+		if err != nil {
+			return fmt.Errorf("the model is damaged or cut short at byte %d; copy or train it again", d.InputOffset())
+		}
+		if kind := token.Kind(); kind == '[' || kind == '{' || kind == 'n' {
+			parts++
+		}
+		if field != "columns" && field != "classifier" {
+			head++
+		}
+		switch depth := d.StackDepth(); {
+		case field == mark && token.String() != fmt.Sprint(Format):
+			return fmt.Errorf("the model has format %.20q, and this release reads format %d; use a newer faultlab", token.String(), Format)
+		case depth > MaxDepth || parts > MaxParts:
+			return fmt.Errorf("a model may have at most %d lists and objects, %d deep", MaxParts, MaxDepth)
+		case head > MaxHead:
+			return fmt.Errorf("a model may have at most %d names and values beside its columns and classifier", MaxHead)
+		case depth == 0:
+			return nil
+		case depth == 1:
+			field = ""
+			if _, items := d.StackIndex(1); items%2 == 1 {
+				field = token.String()
+			}
+		}
+	}
+}
+
+func (t *Model) check() error {
+	channels := len(t.Framing.Channels)
+	switch {
+	case t.Format != Format:
+		return errors.New("it has no version")
+	case len(t.Classes) < 2 || len(t.Classes) > task.MaxClasses:
+		return fmt.Errorf("it has %d classes, and may have 2 to %d", len(t.Classes), task.MaxClasses)
+	case len(t.Features) == 0 || len(t.Columns) < len(t.Features):
+		return errors.New("it lacks features")
+	case len(t.Rates) != channels || slices.ContainsFunc(t.Rates, func(rate float64) bool { return rate < 0 }):
+		return errors.New("it lacks a rate for each channel")
+	case t.Framing.Window == 0 && len(t.Sizes) != channels:
+		return errors.New("it lacks a size for each channel")
+	}
+	return errors.Join(t.Framing.Validate(), lists.Unique("class", t.Classes))
+}

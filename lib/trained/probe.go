@@ -1,0 +1,57 @@
+package trained
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
+)
+
+// A Probe is what a model with code of the user's own made of a fixed window of noise, when it was trained.
+// The file holds no code, so this is how an edit to that code is noticed.
+type Probe struct {
+	Attr   map[string]string `json:"attributes"` // of the first recording, for features that read the speed or the like
+	Values []float64         `json:"values"`     // the features, and then the classes' scores
+}
+
+func (t *Model) probe(attr map[string]string) (*Probe, error) {
+	rng := param.Rand(0, "probe")
+	var signals []dataset.Signal
+	for c, name := range t.Framing.Channels {
+		length := t.Framing.Window
+		if length == 0 {
+			length = t.Sizes[c][0]
+		}
+		if length < 1 || length > task.MaxValues {
+			return nil, errors.New("its length is out of range")
+		}
+		noise := lists.Map(make([]float64, length), func(float64) float64 { return rng.Float64() - 0.5 })
+		signals = append(signals, dataset.Signal{Name: name, Rate: cmp.Or(t.Framing.Rate, t.Rates[c]), Samples: noise})
+	}
+	x, err := t.features(signals, attr, []int{0})
+	if err != nil {
+		return nil, err
+	}
+	p, err := t.classifier.Predict(x)
+	return &Probe{attr, slices.Concat(x[0], slices.Concat(p.Scores...))}, err
+}
+
+func (t *Model) checkProbe() error {
+	if t.Probe == nil || len(t.Own) == 0 {
+		return nil
+	}
+	const rounding = 1e-4 // of a network on another processor
+	now, err := t.probe(t.Probe.Attr)
+	if err != nil || !floats.EqualApprox(now.Values, t.Probe.Values, rounding) {
+		return fmt.Errorf("the code of %s has changed since the model was trained; train it again", lists.Text(slices.Sorted(maps.Keys(t.Own))))
+	}
+	return nil
+}
