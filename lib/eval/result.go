@@ -92,15 +92,6 @@ type Choice struct {
 	InnerScore  float64 // NaN where the grid has one point
 }
 
-// A Verdict is a claim about a result, with our figure for it.
-type Verdict struct {
-	Text, Paper     string
-	Value           float64 // NaN where it is undefined
-	AtLeast, AtMost float64 // NaN where there is no such bound
-	Leaky           bool    // it reads a score with units on both sides
-	Verdict         string
-}
-
 // NewCell returns the cell of a model on the first so many rounds of a split, or on all
 // for 0. It has no predictions yet.
 func NewCell(p *Plan, model Point, rounds int) *Cell {

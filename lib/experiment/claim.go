@@ -1,48 +1,80 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/builtin"
-	"github.com/expr-lang/expr/vm"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// A Claim is a predicate on the results, with its tolerance.
+// A Claim is a predicate on the results, with its tolerance. docs/manifest.md describes each field under its key.
 type Claim struct {
-	Text    string   `toml:"text"`
-	Paper   string   `toml:"paper,omitempty"`
-	Ours    string   `toml:"ours"`
-	AtLeast *float64 `toml:"at_least,omitempty"`
-	AtMost  *float64 `toml:"at_most,omitempty"`
-	Private bool     `toml:"private,omitempty"`
+	Text       string   `toml:"text"`
+	Origin     string   `toml:"origin,omitempty"`
+	Section    string   `toml:"section,omitempty"`
+	Conditions string   `toml:"conditions,omitempty"`
+	Paper      string   `toml:"paper,omitempty"`
+	Measure    string   `toml:"measure,omitempty"`
+	Ours       string   `toml:"ours"`
+	Low        string   `toml:"low,omitempty"`
+	High       string   `toml:"high,omitempty"`
+	Premise    string   `toml:"premise,omitempty"`
+	Ceiling    string   `toml:"ceiling,omitempty"`
+	AtLeast    *float64 `toml:"at_least,omitempty"`
+	AtMost     *float64 `toml:"at_most,omitempty"`
+	Private    bool     `toml:"private,omitempty"`
+	Untestable string   `toml:"untestable,omitempty"`
+}
+
+// The expressions of a claim, by their place in [Claim.expressions].
+const (
+	ours = iota
+	low
+	high
+	premise
+	ceiling
+)
+
+type expression struct {
+	text string
+	kind expr.Option
+}
+
+// loneCall matches an expression whose interval is known.
+var loneCall = regexp.MustCompile(`^\s*(score|difference)(\([^()]*\))\s*$`)
+
+func (c Claim) expressions() []expression {
+	if call := loneCall.FindStringSubmatch(c.Ours); call != nil {
+		prefix := map[string]string{"difference": "difference_"}[call[1]]
+		c.Low, c.High = cmp.Or(c.Low, prefix+"low"+call[2]), cmp.Or(c.High, prefix+"high"+call[2])
+	}
+	number, truth := expr.AsFloat64(), expr.AsBool()
+	return []expression{ours: {c.Ours, number}, low: {c.Low, number}, high: {c.High, number}, premise: {c.Premise, truth}, ceiling: {c.Ceiling, truth}}
 }
 
 func (c Claim) check() error {
+	origins := []string{eval.FromPaper, eval.Extension, eval.Control}
 	switch bounded := c.AtLeast != nil || c.AtMost != nil; {
 	case c.Text == "" || c.Ours == "":
 		return errors.New("it needs text and ours")
-	case bounded == c.Private:
-		return errors.New("it needs at_least or at_most, or else private = true")
+	case bounded == c.Private && c.Untestable == "":
+		return errors.New("it needs at_least or at_most, or else private = true or untestable")
+	case c.Origin != "" && !slices.Contains(origins, c.Origin):
+		return lists.Unknown("origin", c.Origin, origins)
 	}
-	_, err := c.compile((&reader{}).functions())
-	return err
-}
-
-func (c Claim) compile(functions map[string]any) (*vm.Program, error) {
-	options := []expr.Option{expr.Env(functions), expr.AsFloat64()}
-	for _, name := range builtin.Names { // the others read the clock, or loop past any budget
-		if !slices.Contains([]string{"abs", "len", "map", "max", "mean", "median", "min", "string"}, name) {
-			options = append(options, expr.DisableBuiltin(name))
+	for _, e := range c.expressions() {
+		if _, err := (&reader{}).compile(e.text, e.kind); e.text != "" && err != nil {
+			return err
 		}
 	}
-	return expr.Compile(c.Ours, options...)
+	return nil
 }
 
 // judge returns the verdict on each claim. Before the cells are scored it checks the names that the claims use.
@@ -67,79 +99,34 @@ func bound(b *float64) float64 {
 // Judge computes the claim's figure and verdict.
 func (c Claim) Judge(r *eval.Result) (eval.Verdict, error) {
 	read := &reader{Result: r}
-	functions := read.functions()
-	var value any
-	program, err := c.compile(functions)
-	if err == nil {
-		value, err = (&vm.VM{MemoryBudget: 100_000}).Run(program, functions)
+	var values []float64
+	for _, e := range c.expressions() {
+		value, err := read.number(e.text, e.kind)
+		if err != nil {
+			return eval.Verdict{}, fmt.Errorf("claim %q: %w", c.Text, err)
+		}
+		values = append(values, value)
 	}
-	if err != nil {
-		reason, _, _ := strings.Cut(err.Error(), "\n")
-		return eval.Verdict{}, fmt.Errorf("claim %q: %s", c.Text, reason)
-	}
-	v := eval.Verdict{Text: c.Text, Paper: c.Paper, AtLeast: bound(c.AtLeast), AtMost: bound(c.AtMost),
-		Value: math.NaN(), Leaky: read.leaky, Verdict: "holds"}
-	if number, ok := value.(float64); ok && !read.undefined && !math.IsInf(number, 0) {
-		v.Value = number
-	}
+	v := eval.Verdict{Text: c.Text, Origin: c.Origin, Section: c.Section, Conditions: c.Conditions, Paper: c.Paper, Measure: c.Measure,
+		Value: values[ours], Low: values[low], High: values[high], AtLeast: bound(c.AtLeast), AtMost: bound(c.AtMost), Leaky: read.leaky}
 	const rounding = 1e-12
+	below, above := v.Value < v.AtLeast-rounding, v.Value > v.AtMost+rounding
 	switch {
-	case c.Private:
-		v.Verdict = "cannot be tested"
-		return v, nil
-	case math.IsNaN(v.Value):
-		v.Verdict = "undefined"
-		return v, nil
-	case v.Value < v.AtLeast-rounding, v.Value > v.AtMost+rounding:
-		v.Verdict = "fails"
+	case c.Private || c.Untestable != "":
+		v.Outcome, v.Reason = eval.Untestable, cmp.Or(c.Untestable, "the paper's rig is not public")
+	case math.IsNaN(v.Value) || c.Premise != "" && math.IsNaN(values[premise]):
+		v.Outcome = eval.Undefined
+	case values[premise] == 0:
+		v.Outcome = eval.PremiseNotMet
+	case !below && !above:
+		v.Outcome = eval.Holds
+	case values[ceiling] == 1:
+		v.Outcome, v.Reason = eval.Undecided, "the scores tie at the ceiling"
+	case below && v.High >= v.AtLeast-rounding, above && v.Low <= v.AtMost+rounding:
+		v.Outcome, v.Reason = eval.Undecided, "the bound lies within the interval"
+	default:
+		v.Outcome = eval.Fails
 	}
-	if r.Simulated {
-		v.Verdict += " in simulation"
-	}
+	v.Simulated = r.Simulated
 	return v, nil
-}
-
-// A reader hands a claim its scores, and notes what kind they were.
-type reader struct {
-	*eval.Result
-	leaky, undefined bool
-}
-
-func (r *reader) functions() map[string]any {
-	functions := map[string]any{}
-	for name, part := range map[string]func(eval.Summary) float64{
-		"score": func(s eval.Summary) float64 { return s.Value },
-		"low":   func(s eval.Summary) float64 { return s.Low },
-		"high":  func(s eval.Summary) float64 { return s.High },
-	} {
-		functions[name+"s"] = func(metric, split, model string) ([]float64, error) { return r.read(metric, split, model, part) }
-		functions[name] = func(metric, split, model string) (float64, error) {
-			values, err := r.read(metric, split, model, part)
-			if err != nil {
-				return 0, err
-			}
-			if len(values) > 1 {
-				return 0, fmt.Errorf("%s matches %d scores; %ss lists them", name, len(values), name)
-			}
-			return values[0], nil
-		}
-	}
-	return functions
-}
-
-func (r *reader) read(metric, split, model string, part func(eval.Summary) float64) (values []float64, err error) {
-	cells, err := r.Match(split, model)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range cells {
-		summary, err := c.Scores.Of(metric)
-		if err != nil && len(c.Scores.Summary) > 0 {
-			return nil, fmt.Errorf("model %s on split %s: %w", c.Model.Name, c.Split.Name, err)
-		}
-		values = append(values, part(summary))
-		r.leaky = r.leaky || c.Split.Leaky
-		r.undefined = r.undefined || math.IsNaN(part(summary))
-	}
-	return values, nil
 }

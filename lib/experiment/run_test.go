@@ -257,20 +257,37 @@ func TestClaims(t *testing.T) {
 	value := scoreOf(t, r, "accuracy", "by-unit").Value
 	const score = `score("accuracy", "by-unit", "knn")`
 	for want, c := range map[string]Claim{
-		"holds in simulation": {Ours: score, AtLeast: &value, AtMost: &value},
-		"fails in simulation": {Ours: score, AtLeast: new(value + 0.001)},
-		"cannot be tested":    {Ours: score, Private: true},
-		"undefined":           {Ours: score + " * 0 / 0", AtMost: new(1.0)},
+		"holds in simulation":           {Ours: score, AtLeast: &value, AtMost: &value},
+		"fails in simulation":           {Ours: score, AtLeast: new(1.001)},
+		"undecided in simulation":       {Ours: score, AtLeast: new(value + 0.001)},
+		"premise not met in simulation": {Ours: score, AtLeast: new(2.0), Premise: score + " > 1"},
+		"cannot be tested":              {Ours: score, Private: true},
+		"undefined":                     {Ours: score + " * 0 / 0", AtMost: new(1.0)},
 	} {
-		if v, err := c.Judge(r); err != nil || v.Verdict != want || v.Leaky {
+		if v, err := c.Judge(r); err != nil || v.String() != want || v.Leaky {
 			t.Errorf("got %+v, %v; want %s", v, err, want)
+		}
+	}
+	const same = `difference("accuracy", "by-unit", "knn", "by-unit", "knn")`
+	for _, c := range []struct {
+		Claim
+		want eval.Outcome
+	}{
+		{Claim{Ours: same, AtLeast: new(0.0), AtMost: new(0.0)}, eval.Holds},
+		{Claim{Ours: "0", AtLeast: new(0.1), Ceiling: "true", Premise: "true"}, eval.Undecided},
+		{Claim{Ours: "0", AtLeast: new(0.1), Ceiling: "false", Low: "-1", High: "0.09"}, eval.Fails},
+		{Claim{Ours: "0", AtMost: new(-0.1), Low: "-0.1"}, eval.Undecided},
+		{Claim{Ours: "0", AtLeast: new(0.1), Untestable: "no such rig"}, eval.Untestable},
+	} {
+		if v, err := c.Judge(r); err != nil || v.Outcome != c.want {
+			t.Errorf("%+v: got %s, %v", c, v, err)
 		}
 	}
 	if v, _ := (Claim{Ours: `len(scores("accuracy", "*", "*"))`}).Judge(r); v.Value != 4 || !v.Leaky {
 		t.Errorf("got %+v, want 4 scores, some leaky", v)
 	}
-	if v, _ := (Claim{Ours: "1 / 0", AtLeast: new(2.0)}).Judge(r); v.Verdict != "undefined" {
-		t.Errorf("a division by zero %s", v.Verdict)
+	if v, _ := (Claim{Ours: "1 / 0", AtLeast: new(2.0)}).Judge(r); v.Outcome != eval.Undefined {
+		t.Errorf("a division by zero %s", v)
 	}
 	for _, ours := range []string{"let a = 1..999; count(a, all(a, all(a, all(a, true))))", "let a = 1..999; len(map(a, map(a, map(a, 1))))",
 		`score("accuracy", "*", "knn")`, `score("speed", "by-unit", "knn")`, `mean(scores("accuracy", "none", "*"))`} {

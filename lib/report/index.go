@@ -127,7 +127,7 @@ func verdicts(papers []group) *table {
 		count := map[string]int{}
 		for _, s := range g.entries {
 			for _, claim := range s.Result.Claims {
-				count[claim.Verdict]++
+				count[claim.String()]++
 			}
 		}
 		return count

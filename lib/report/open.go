@@ -165,8 +165,11 @@ func (l *loader) test(r Record) {
 }
 
 func (l *loader) claim(r Record) {
-	l.Claims = append(l.Claims, eval.Verdict{Text: r.Text("claim"), Paper: r.Text("paper"), Value: r.Number("ours"),
-		AtLeast: r.Number("at_least"), AtMost: r.Number("at_most"), Leaky: r.is("leaky"), Verdict: r.Text("verdict")})
+	l.Claims = append(l.Claims, eval.Verdict{Text: r.Text("claim"), Origin: r.Text("origin"), Section: r.Text("section"),
+		Conditions: r.Text("conditions"), Paper: r.Text("paper"), Measure: r.Text("measure"),
+		Value: r.Number("ours"), Low: r.Number("low"), High: r.Number("high"), AtLeast: r.Number("at_least"), AtMost: r.Number("at_most"),
+		Leaky: r.is("leaky"), Simulated: l.Simulated, Reason: r.Text("reason"),
+		Outcome: eval.Outcome(strings.TrimSuffix(r.Text("verdict"), eval.InSimulation))})
 }
 
 // finish makes the confusion matrices, whose classes are known only when all their rows have been read.

@@ -46,6 +46,7 @@ func (r Record) whole(column string) int { return int(r.Number(column)) }
 func (r Record) is(column string) bool { return r.Text(column) == "true" }
 
 // ReadRecords reads a table that has at least the columns that header lists, with commas between them.
+// Those after a bar are optional.
 func ReadRecords(text []byte, header string) ([]Record, error) {
 	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil {
@@ -54,7 +55,8 @@ func ReadRecords(text []byte, header string) ([]Record, error) {
 	if len(rows) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	for column := range strings.SplitSeq(header, ",") {
+	required, _, _ := strings.Cut(header, "|")
+	for column := range strings.SplitSeq(required, ",") {
 		if column != "" && !slices.Contains(rows[0], column) {
 			return nil, fmt.Errorf("the column %s is missing", column)
 		}

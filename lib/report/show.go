@@ -42,32 +42,6 @@ func (v *View) summary(metrics ...string) *table {
 	return t
 }
 
-// ClaimsTable lists the claims with their verdicts and our figures.
-func (v *View) ClaimsTable() *figure.Table { return v.claims().Table }
-
-func (v *View) claims() *table {
-	t, leaky := newTable("verdict", "claim", "paper", "ours", "holds if"), false
-	for _, c := range v.Result.Claims {
-		class, _, _ := strings.Cut(c.Verdict, " ")
-		t.row(styled{c.Verdict, class}, c.Text, c.Paper, leakyCell(figure.Number(c.Value), c.Leaky), bounds(c))
-		leaky = leaky || c.Leaky
-	}
-	t.Note = v.note(leaky)
-	return t
-}
-
-func bounds(claim eval.Verdict) string {
-	switch low, high := number(claim.AtLeast), number(claim.AtMost); {
-	case low != "" && high != "":
-		return low + " to " + high
-	case low != "":
-		return "≥ " + low
-	case high != "":
-		return "≤ " + high
-	}
-	return ""
-}
-
 // TestsTable lists the tests between models and against chance. The pairs that
 // a split cannot test take one row, which says why.
 func (v *View) TestsTable() *figure.Table { return v.tests().Table }

@@ -16,7 +16,7 @@ import (
 // A resultTable is one CSV file of a result. Its fill function writes the rows below the
 // header, and its load function, if a stored result keeps the table, reads one.
 type resultTable struct {
-	file, header string
+	file, header string // columns after a bar were added later, so a stored table may lack them
 	fill         func(*sheet, *eval.Result)
 	load         func(*loader, Record)
 }
@@ -33,11 +33,11 @@ var tables = []resultTable{
 	{"confusion.csv", "split,model,truth,predicted,count,leaky", confusion, (*loader).count},
 	{"units.csv", "split,model,unit,class,tested,right,leaky", units, (*loader).unit},
 	{"tests.csv", "split,a,b,metric,difference,folds,units,t,p,p_holm,leaky,note", tests, (*loader).test},
-	{"claims.csv", "claim,paper,ours,at_least,at_most,data,leaky,verdict", claims, (*loader).claim},
+	{"claims.csv", "claim,paper,ours,at_least,at_most,data,leaky,verdict|origin,section,conditions,measure,low,high,reason", claims, (*loader).claim},
 }
 
 func (t resultTable) csv(r *eval.Result) []byte {
-	header := strings.Split(t.header, ",")
+	header := strings.Split(strings.ReplaceAll(t.header, "|", ","), ",")
 	if t.file == "recordings.csv" {
 		header = append(header, lists.Map(attributes(r.Task), func(column string) string { return "catalog." + column })...)
 	}
@@ -187,7 +187,8 @@ func tests(s *sheet, r *eval.Result) {
 
 func claims(s *sheet, r *eval.Result) {
 	for _, v := range r.Claims {
-		s.row(v.Text, v.Paper, v.Value, v.AtLeast, v.AtMost, dataName(r), v.Leaky, v.Verdict)
+		s.row(v.Text, v.Paper, v.Value, v.AtLeast, v.AtMost, dataName(r), v.Leaky, v.String(),
+			v.Origin, v.Section, v.Conditions, v.Measure, v.Low, v.High, v.Reason)
 	}
 }
 

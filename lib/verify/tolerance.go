@@ -109,11 +109,11 @@ func (l *allowance) worstCost(c *eval.Cell, row report.Record) (worst float64) {
 // allowsClaim lets a claim's figure follow the summary, and its verdict follow a figure that moved little.
 func (l *allowance) allowsClaim(column string, was, now report.Record) bool {
 	switch {
-	case column != "ours" && column != "verdict":
+	case !slices.Contains([]string{"ours", "low", "high", "verdict", "reason"}, column):
 		return false
 	case len(l.skipped) > 0 && now.Text("ours") == "":
 		return true
-	case column == "ours" || !l.tolerant:
+	case column != "verdict" || !l.tolerant:
 		return l.tolerant
 	}
 	l.turned = append(l.turned, now.Text("claim"))

@@ -120,10 +120,10 @@ func printResult(out io.Writer, r *eval.Result, dir string) error {
 		}
 	}
 	if len(r.Claims) > 0 {
-		fmt.Fprintln(w, "\nverdict\tours\tclaim")
+		fmt.Fprintln(w, "\nverdict\torigin\tours\tclaim")
 	}
 	for _, v := range r.Claims {
-		fmt.Fprintf(w, "%s\t%s\t%s\n", v.Verdict, figure.Number(v.Value), v.Text)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", v, v.Origin, figure.Number(v.Value), v.Text)
 	}
 	fmt.Fprintln(w)
 	for _, line := range auditLines(r) {
