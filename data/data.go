@@ -25,6 +25,8 @@ type Set struct {
 	Folder string
 	// Joins lists the folders of a set that has none of its own. Its catalog names files as FOLDER/FILE.
 	Joins []string
+	// Archive, if set, is the address of a .tar.gz that holds all the files, so that one request gets them.
+	Archive string
 
 	// Labels is the file that the catalog is made from, if the labels are in the download.
 	Labels string

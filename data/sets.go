@@ -15,6 +15,7 @@ func Sets() []Set {
 		About:   "420 strokes of 6 hydraulic actuators",
 		Source:  "Virginia Tech National Security Institute, github.com/vtnsi/actuator_dataset",
 		Licence: "MIT",
+		Archive: "https://github.com/vtnsi/actuator_dataset/archive/f9926eb53e1c324d7ffafc4536f2494b7508d7ed.tar.gz",
 	}, {
 		Name:    "cwru",
 		Folder:  "cwru",
@@ -98,6 +99,8 @@ func Sets() []Set {
 		About:   "369 thermal images of one motor",
 		Source:  "Najafi, Baleghi and Mirimani, Babol Noshirvani University of Technology, 2020, doi:10.17632/m4sbt8hbvk.1",
 		Licence: "any use, with citation",
+		Archive: "https://github.com/adeebanoorr/thermal-image-of-induction-motor-prescriptive-maintenance" +
+			"/archive/0eefe7146d1075e6ccdfc88832e93a68e4110b6e.tar.gz",
 	}, {
 		Name:    "uestc",
 		Folder:  "uestc",

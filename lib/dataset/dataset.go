@@ -8,8 +8,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 )
 
-// ErrUnavailable marks a built-in set whose files cannot be had from any
-// source, as against files that are there but altered.
+// ErrUnavailable marks a built-in set whose files no source can supply, as
+// against files that are there but altered.
 var ErrUnavailable = errors.New("data unavailable")
 
 // A Signal is one channel of a recording.

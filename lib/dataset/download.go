@@ -1,58 +1,43 @@
 package dataset
 
 import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/web"
 )
 
 const (
-	atOnce       = 4                // files
-	attempts     = 3                // at each address
-	downFor      = 15 * time.Minute // how long a host that failed is left alone: a run of many studies
+	atOnce       = 4  // files
+	archiveFrom  = 40 // files; for fewer, a whole archive is not worth its bytes
 	partialFiles = ".partial-*"
 )
 
-// Tests shorten these.
-var (
-	patience = 8 * time.Second // for an answer, and then for each further byte
-	backoff  = 250 * time.Millisecond
-)
-
-var (
-	errSilent   = errors.New("no answer")
-	errStalled  = errors.New("the download stalled")
-	errNotThere = errors.New("no such file there")
-)
-
-// downHosts holds an outage for each host that failed, so that a hundred files
-// and a dozen studies do not each wait for it.
-var downHosts sync.Map
-
-type outage struct {
-	err   error
-	until time.Time
-}
+// client is shared, so that every study of a run knows what a host has told any of them.
+var client = web.NewClient(10*time.Second, 500*time.Millisecond)
 
 // A diskError is a failure on our side, which no retry or other address mends.
 type diskError struct{ error }
 
 func (e diskError) Unwrap() error { return e.error }
 
-// download gets the named files into the cache, a few at a time.
+// download gets the named files into the cache: from the set's archive if they
+// are many, and then those that are still missing, a few at a time.
 func (p *pinned) download(ctx context.Context, names []string) error {
 	if len(names) == 0 {
 		return nil
@@ -64,56 +49,91 @@ func (p *pinned) download(ctx context.Context, names []string) error {
 	for _, name := range names {
 		total += p.pins[name].bytes
 	}
-	count, finish := p.progress(total)
-	defer finish()
+	bar := startProgress(p.Progress, p.Name, total)
+	defer bar.finish()
+	if p.Archive != "" && p.Mirror == "" && len(names) >= archiveFrom {
+		var err error
+		names, err = p.downloadArchive(ctx, names, bar)
+		if errors.As(err, new(diskError)) { // after any other failure, the single files are tried
+			return fmt.Errorf("saving %s: %w", p.Name, err)
+		}
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for _, name := range names {
-		group.Go(func() error { return p.downloadFile(ctx, name, count) })
+		group.Go(func() error { return p.downloadFile(ctx, name, bar) })
 	}
 	return group.Wait()
 }
 
-// progress returns functions that count bytes on a bar, and end it. The bar
-// appears with the first byte.
-func (p *pinned) progress(total int64) (count func(int64), finish func()) {
-	var (
-		mu  sync.Mutex
-		bar *progressbar.ProgressBar
-	)
-	count = func(n int64) {
-		if p.Progress == nil || n == 0 {
-			return
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		if bar == nil {
-			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.Progress), progressbar.OptionShowBytes(true),
-				progressbar.OptionSetDescription("fetching "+p.Name), progressbar.OptionThrottle(500*time.Millisecond))
-		}
-		_ = bar.Add64(n) // a bar that cannot be shown is no reason to stop
-	}
-	return count, func() {
-		if bar != nil {
-			fmt.Fprintln(p.Progress)
+// downloadArchive takes the named files from the set's archive, and any others
+// that are missing. It returns those of the named files that it did not get.
+// A member is known by its checksum alone: the paths in the archive are not used.
+func (p *pinned) downloadArchive(ctx context.Context, names []string, bar *progress) ([]string, error) {
+	left := slices.Clone(names)
+	wanted := map[string][]string{} // by checksum
+	sizes := map[int64]bool{}
+	for _, name := range p.names {
+		if slices.Contains(names, name) || p.find(name) == "" {
+			pin := p.pins[name]
+			wanted[pin.sha256] = append(wanted[pin.sha256], name)
+			sizes[pin.bytes] = true
 		}
 	}
+	u, err := url.Parse(p.Archive)
+	if err != nil {
+		return left, err
+	}
+	body := client.Open(ctx, u, 0)
+	defer body.Close()
+	unzipped, err := gzip.NewReader(body)
+	if err != nil {
+		return left, err
+	}
+	archive := tar.NewReader(unzipped)
+	for len(wanted) > 0 {
+		member, err := archive.Next()
+		if err != nil {
+			return left, err
+		}
+		if !sizes[member.Size] {
+			continue
+		}
+		content, err := io.ReadAll(archive)
+		if err != nil {
+			return left, err
+		}
+		digest := fmt.Sprintf("%x", sha256.Sum256(content))
+		for _, name := range wanted[digest] {
+			err := save(p.cached(name), p.pins[name], bytes.NewReader(content))
+			if err != nil {
+				return left, err
+			}
+			at := slices.Index(left, name)
+			if at >= 0 {
+				left = slices.Delete(left, at, at+1)
+				bar.add(member.Size)
+			}
+		}
+		delete(wanted, digest)
+	}
+	return left, nil
 }
 
 // downloadFile tries each address of a file in turn.
-func (p *pinned) downloadFile(ctx context.Context, name string, count func(int64)) error {
+func (p *pinned) downloadFile(ctx context.Context, name string, bar *progress) error {
 	addresses := p.pins[name].urls
 	if p.Mirror != "" {
 		addresses = []string{strings.TrimRight(p.Mirror, "/") + (&url.URL{Path: "/" + p.place(name)}).EscapedPath()}
 	}
-	kind := ErrUnavailable
+	altered := false
 	var causes []string
 	for _, address := range addresses {
 		u, err := url.Parse(address)
 		if err != nil {
 			return fmt.Errorf("the mirror is not a valid URL: %w", errors.Unwrap(err))
 		}
-		err = p.retry(ctx, name, u, count)
+		err = p.get(ctx, name, u, bar)
 		switch {
 		case err == nil:
 			return nil
@@ -121,86 +141,30 @@ func (p *pinned) downloadFile(ctx context.Context, name string, count func(int64
 			return ctx.Err()
 		case errors.As(err, new(diskError)):
 			return fmt.Errorf("saving %s: %w", p.place(name), err)
-		case errors.Is(err, ErrAltered):
-			kind = ErrAltered
 		}
+		altered = altered || errors.Is(err, ErrAltered)
 		causes = append(causes, u.Host+": "+err.Error())
 	}
-	if errors.Is(kind, ErrAltered) {
-		return fmt.Errorf("the download of %s is %w (%s)", p.place(name), kind, strings.Join(causes, "; "))
+	if altered {
+		return fmt.Errorf("the download of %s is %w (%s)", p.place(name), ErrAltered, strings.Join(causes, "; "))
 	}
 	return fmt.Errorf("%w: cannot download %s (%s); FAULTLAB_MIRROR can name a folder or URL that holds it",
-		kind, p.place(name), strings.Join(causes, "; "))
+		ErrUnavailable, p.place(name), strings.Join(causes, "; "))
 }
 
-// retry tries one address until it serves the file or is not worth another try.
-func (p *pinned) retry(ctx context.Context, name string, u *url.URL, count func(int64)) error {
-	if down, ok := downHosts.Load(u.Host); ok && time.Now().Before(down.(outage).until) {
-		return down.(outage).err
-	}
-	for attempt := 1; ; attempt++ {
-		err := p.get(ctx, name, u, count)
-		if err == nil || ctx.Err() != nil || errors.Is(err, errNotThere) || errors.As(err, new(diskError)) {
-			return err
-		}
-		if attempt == attempts || errors.Is(err, errSilent) || errors.Is(err, errStalled) && attempt > 1 {
-			if !errors.Is(err, ErrAltered) {
-				downHosts.Store(u.Host, outage{err, time.Now().Add(downFor)})
-			}
-			return err
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Duration(attempt) * backoff):
-		}
-	}
-}
-
-// get makes one attempt at a file.
-func (p *pinned) get(ctx context.Context, name string, u *url.URL, count func(int64)) (err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	watchdog := time.AfterFunc(patience, cancel)
-	defer watchdog.Stop()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		if ctx.Err() != nil {
-			return errSilent
-		}
-		return errors.Unwrap(err) // without the URL, which may hold a token
-	}
-	defer response.Body.Close()
-	switch code := response.StatusCode; {
-	case code == http.StatusNotFound || code == http.StatusGone:
-		return fmt.Errorf("%w (%s)", errNotThere, response.Status)
-	case code != http.StatusOK:
-		return errors.New(response.Status)
-	}
+// get saves a file from one address.
+func (p *pinned) get(ctx context.Context, name string, u *url.URL, bar *progress) error {
+	body := client.Open(ctx, u, p.pins[name].bytes)
+	defer body.Close()
 	var received int64
-	var start []byte
-	err = save(p.cached(name), p.pins[name], readerFunc(func(b []byte) (int, error) {
-		n, err := response.Body.Read(b)
-		watchdog.Reset(patience)
-		start = append(start, b[:min(n, 512-len(start))]...)
+	err := save(p.cached(name), p.pins[name], readerFunc(func(b []byte) (int, error) {
+		n, err := body.Read(b)
 		received += int64(n)
-		count(int64(n))
+		bar.add(int64(n))
 		return n, err
 	}))
-	if err == nil {
-		return nil
-	}
-	count(-received)
-	switch {
-	case errors.As(err, new(diskError)):
-		return err
-	case ctx.Err() != nil:
-		return errStalled
-	case strings.HasPrefix(http.DetectContentType(start), "text/html"):
-		return errors.New("it sent a web page in place of the file")
+	if err != nil {
+		bar.add(-received)
 	}
 	return err
 }
@@ -230,6 +194,8 @@ func save(path string, want pin, r io.Reader) error {
 	switch {
 	case errors.As(err, new(*os.PathError)):
 		return diskError{err}
+	case err != nil:
+		return err
 	case n < want.bytes:
 		return mismatch(fmt.Sprintf("got %d of %d bytes", n, want.bytes))
 	case hex.EncodeToString(hash.Sum(nil)) != want.sha256:

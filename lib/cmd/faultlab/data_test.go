@@ -48,7 +48,10 @@ func TestData(t *testing.T) {
 	expect(t, "data fetch crwu", 1, "choose from actuator, cwru")
 	expect(t, "data fletch", 2)
 
-	busy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "busy", http.StatusServiceUnavailable) }))
+	busy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "86400")
+		http.Error(w, "busy", http.StatusServiceUnavailable)
+	}))
 	defer busy.Close()
 	t.Setenv("FAULTLAB_MIRROR", busy.URL)
 	expect(t, "data fetch", 1, "cannot download actuator/", "cannot download thermal-motor/", "503")
