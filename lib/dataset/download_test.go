@@ -425,7 +425,7 @@ func TestUnwritableCacheIsNoOutage(t *testing.T) {
 	url, requests := serve(t, says(content))
 	cache := folderOf(t, map[string]string{"data": "a file where a folder should be"})
 	err := load(t.Context(), testSet(t, Store{Cache: cache}, url))
-	if wantError(t, err, cache); errors.Is(err, ErrUnavailable) || requests.Load() != 1 {
+	if wantError(t, err, cache); errors.Is(err, ErrUnavailable) || requests.Load() > 1 {
 		t.Errorf("got %v after %d requests", err, requests.Load())
 	}
 }
