@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,14 +65,21 @@ var table = map[string]Geometry{
 // Designations lists the bearings that Lookup knows.
 func Designations() []string { return slices.Sorted(maps.Keys(table)) }
 
+// suffix matches what may follow a designation with no separator, such as DDU, LLUC3 or 2RS1.
+// Further digits would name another bearing.
+var suffix = regexp.MustCompile(`^(2[RZ].*|[A-Z].*|)$`)
+
 // Lookup returns the orders of a common bearing. Letter case, a maker's name in
-// front and a suffix for seals or clearance do not matter: "SKF 6205-2RS" is 6205.
+// front and a suffix for seals or clearance do not matter: "SKF 6205-2RS" and "6205DDU" are 6205.
 func Lookup(designation string) (Orders, error) {
 	words := strings.FieldsFunc(strings.ToUpper(designation), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for i, word := range words {
-		for _, name := range []string{word, strings.Join(words[i:min(i+2, len(words))], ""), strings.TrimRight(word, "RSZ")} {
-			if g, ok := table[name]; ok {
-				return g.Orders(), nil
+		for _, name := range Designations() {
+			for _, written := range []string{word, strings.Join(words[i:min(i+2, len(words))], "")} {
+				rest, ok := strings.CutPrefix(written, name)
+				if ok && suffix.MatchString(rest) {
+					return table[name].Orders(), nil
+				}
 			}
 		}
 	}

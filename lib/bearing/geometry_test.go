@@ -28,9 +28,20 @@ func TestOrdersMatchThePublishedOnes(t *testing.T) {
 	}
 }
 
+func TestSuffixesDoNotMatter(t *testing.T) {
+	want, _ := bearing.Lookup("6205")
+	for _, name := range []string{"6205DDU", "6205LLU", "NSK 6205ddu cm", "6205LLUC3/5K", "62052RS1", "62052Z", "6205VV"} {
+		got, err := bearing.Lookup(name)
+		if err != nil || got != want {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}
+
 func TestResolveRefusesWhatIsNoBearing(t *testing.T) {
 	for _, c := range [][3]string{
-		{"", "", ""}, {"", "", "62050"}, {"", "9,39,8,0", ""}, {"", "9.5,8,39,0", ""}, {"", "9,7,94,39,0", ""}, {"", "9,8,39,NaN", ""},
+		{"", "", ""}, {"", "", "62050"}, {"", "", "62052"}, {"", "", "16205DDU"},
+		{"", "9,39,8,0", ""}, {"", "9.5,8,39,0", ""}, {"", "9,7,94,39,0", ""}, {"", "9,8,39,NaN", ""},
 		{"162,107,70,12", "", ""}, {"3.6,5.4,2.3,0.4", "", ""}, {"5.4,3.6,2.3", "", ""}, {"a,b,c,d", "", ""},
 	} {
 		if o, err := bearing.Resolve(c[0], c[1], c[2]); err == nil {
