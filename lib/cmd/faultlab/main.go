@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/faultlab-go/faultlab/lib"
 )
 
 // commands returns every subcommand.
@@ -55,6 +57,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:           "faultlab",
 		Short:         "Honest, exact studies of machine fault diagnosis",
+		Version:       fmt.Sprintf("%s (code %s, %s, %s)", lib.Version, lib.Identity(), runtime.Version(), lib.Arithmetic()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
