@@ -9,6 +9,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
 // prose spells a metric for a reader.
@@ -79,3 +80,6 @@ func sentence(text string) string {
 	first := []rune(text)[0]
 	return strings.ToUpper(string(first)) + strings.TrimPrefix(text, string(first)) + "."
 }
+
+// Note returns the small print for a figure or a table of your own: "Simulated data." where a task's is, and else "".
+func Note(t *task.Task) string { return smallPrint(t.Catalog().Simulated, false, "") }

@@ -11,10 +11,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/audit"
+	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
@@ -76,6 +78,18 @@ type HonestScore struct {
 	Metric   string      `json:"metric"`
 	Value    float64     `json:"value"`
 	Interval *[2]float64 `json:"interval"` // 95%, over units; nil where they are too few
+}
+
+// String writes the score with its interval and its split.
+func (h *HonestScore) String() string {
+	if h == nil {
+		return "no honest score"
+	}
+	s := eval.Summary{Metric: h.Metric, Value: h.Value, Low: math.NaN()}
+	if h.Interval != nil {
+		s.Low, s.High = h.Interval[0], h.Interval[1]
+	}
+	return fmt.Sprintf("%v on the new units of split %s", s, h.Split)
 }
 
 // Write writes the model's file. The same study gives the same bytes.
