@@ -88,8 +88,7 @@ type Analysis struct {
 func (a Analysis) Of(fault string) Evidence { return a.Evidence[slices.Index(Faults, fault)] }
 
 const (
-	minTurns   = 3       // the shortest recording that has a spectrum worth the name
-	maxSamples = 1 << 25 // over five minutes at 100 kHz
+	minTurns = 3 // the shortest recording that has a spectrum worth the name
 )
 
 // Analyze looks for each fault in the signal x, sampled at rate Hz, of a bearing
@@ -143,12 +142,15 @@ func (m Method) Analyze(x []float64, rate, rpm float64, o Orders) (Analysis, err
 	return a, nil
 }
 
+// MaxSamples is the length of the longest signal that is analysed: over five minutes at 100 kHz.
+const MaxSamples = 1 << 25
+
 func checkSignal(x []float64, rate, rpm float64, o Orders) error {
 	if !(rate > 0 && rate <= 1e8 && rpm >= 1 && rpm <= 1e6) {
 		return fmt.Errorf("the rate is %g Hz and the speed %g rpm; want a rate above 0 and up to 100 MHz, and 1 to 1,000,000 rpm", rate, rpm)
 	}
-	if len(x) > maxSamples {
-		return fmt.Errorf("the signal has %d samples, and the limit is %d: take a part of it at a steady speed", len(x), maxSamples)
+	if len(x) > MaxSamples {
+		return fmt.Errorf("the signal has %d samples, and the limit is %d: take a part of it at a steady speed", len(x), MaxSamples)
 	}
 	if knock := max(o.BPFI, 2*o.BSF) * rpm / 60; rate < 6*knock {
 		return fmt.Errorf("a rate of %g Hz is too low to show knocks at %.4g Hz: it takes %.0f Hz or more", rate, knock, math.Ceil(6*knock))

@@ -115,7 +115,7 @@ func TestWhere(t *testing.T) {
 func TestLoad(t *testing.T) {
 	files := map[string]string{
 		"c.csv":    "file,row,rate,own,file.extra\ntwo.csv,,,X,one.csv\ntwo.csv,,10,x,\ntwo.csv,,20,x,\nrows.txt,2,5,,more.txt\nrows.txt,3,5,,\n",
-		"two.csv":  "time,x,X\n0,1,3\n0.1,2,4\n",
+		"two.csv":  "time (s),x,X\n0,1,3\n0.1,2,4\n",
 		"one.csv":  "5\n6\n",
 		"rows.txt": "1 2 3\n4 5 6\n",
 		"more.txt": "7 8 9\n10 11 12\n",
@@ -126,17 +126,21 @@ func TestLoad(t *testing.T) {
 		channels []string
 		want     string
 	}{
-		{0, []string{"own", "extra", "x"}, "[{own 10 [3 4] <nil> <nil>} {extra 0 [5 6] <nil> <nil>} {x 10 [1 2] <nil> <nil>}]"},
-		{1, []string{"own"}, "[{own 10 [1 2] <nil> <nil>}]"},
+		{0, []string{"own", "extra", "x"}, "own 10 [3 4] [] extra 0 [5 6] [] x 10 [1 2] []"},
+		{1, []string{"own"}, "own 10 [1 2] []"},
 		{1, []string{"extra"}, `no file for channel "extra"`},
 		{1, []string{"y"}, "two.csv: no channel \"y\"; its channels are: x, X"},
-		{2, []string{"x"}, "two.csv: the catalog says 20 Hz, but the file says 10 Hz"},
-		{3, []string{"any", "extra"}, "[{any 5 [4 5 6] <nil> <nil>} {extra 5 [10 11 12] <nil> <nil>}]"},
+		{2, []string{"x"}, "x 20 [1 2] [the stated rate of 20 Hz is used, but column time (s) gives 10 Hz]"},
+		{3, []string{"any", "extra"}, "any 5 [4 5 6] [] extra 5 [10 11 12] []"},
 		{3, []string{"a", "b"}, "is one channel"},
 		{4, []string{"any"}, "rows.txt has 2 rows"},
 	} {
 		signals, inputs, err := c.Source.Load(t.Context(), c.Recordings[test.row], test.channels)
-		if got := fmt.Sprint(signals, err); !strings.Contains(got, test.want) || err == nil && len(inputs) == 0 {
+		got := fmt.Sprint(err)
+		for _, s := range signals {
+			got += fmt.Sprintf(" %s %v %v %v", s.Name, s.Rate, s.Samples, s.Notes)
+		}
+		if !strings.Contains(got, test.want) || err == nil && len(inputs) == 0 {
 			t.Errorf("row %d, %v: got %s; want %s", test.row, test.channels, got, test.want)
 		}
 		for _, input := range inputs {

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -48,7 +47,12 @@ type source struct {
 	rowsIn  map[string]int       // by file: how many recordings are rows of it
 
 	mu       sync.Mutex
-	matrices map[[2]string]*matrix // by file and name
+	matrices map[matrixKey]*matrix
+}
+
+type matrixKey struct {
+	file, name string
+	rate       float64
 }
 
 // A matrix is kept from the first use of a row until each row has been used.
@@ -84,6 +88,27 @@ func (s *source) place(r Recording, channel string) (file, name string, err erro
 }
 
 func (s *source) Load(ctx context.Context, r Recording, channels []string) ([]Signal, []Input, error) {
+	return s.load(ctx, r, channels, nil)
+}
+
+// LoadStart is like the Load of c's source, but may leave out the end of a channel.
+// Given a channel's length and rate, keep returns how many samples are needed.
+func (c *Catalog) LoadStart(ctx context.Context, r Recording, channels []string, keep func(int, float64) int) ([]Signal, []Input, error) {
+	if s, ok := c.Source.(*source); ok {
+		return s.load(ctx, r, channels, keep)
+	}
+	return c.Source.Load(ctx, r, channels)
+}
+
+func (s *source) load(ctx context.Context, r Recording, channels []string, keep func(int, float64) int) ([]Signal, []Input, error) {
+	if len(channels) == 0 { // a row of a feature table
+		return []Signal{}, slices.Clone(s.table), nil
+	}
+	options, err := s.options(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Keep = keep
 	var order []string
 	names, slots := map[string][]string{}, map[string][]int{}
 	for i, channel := range channels {
@@ -98,44 +123,40 @@ func (s *source) Load(ctx context.Context, r Recording, channels []string) ([]Si
 	}
 	signals, inputs := make([]Signal, len(channels)), slices.Clone(s.table)
 	for _, file := range order {
-		found, digest, err := s.channels(ctx, r, file, names[file])
+		found, digest, err := s.channels(ctx, r, options, file, names[file])
 		if err != nil {
 			return nil, nil, err
 		}
 		for k, i := range slots[file] {
 			signals[i] = found[k]
 			signals[i].Name = channels[i]
-			if err := stateRate(&signals[i], r.Attr["rate"]); err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", file, err)
-			}
 		}
 		inputs = append(inputs, Input{file, digest})
 	}
 	return signals, inputs, nil
 }
 
-// stateRate gives a signal the catalog's rate, which must agree with the file's
-// to within what a rounded time column allows.
-func stateRate(s *Signal, stated string) error {
-	if stated == "" || s.Image != nil {
-		return nil
+// options returns what the catalog states about the files of r.
+func (s *source) options(r Recording) (o sigfile.Options, err error) {
+	stated := func(column string) string {
+		if at := cell.Find(s.columns, column); at >= 0 {
+			return r.Attr[s.columns[at]]
+		}
+		return ""
 	}
-	rate, err := strconv.ParseFloat(stated, 64)
-	if err != nil {
-		return err
+	o.Time, o.Encoding = stated("time_column"), stated("encoding")
+	if r.Attr["rate"] != "" {
+		o.Rate, err = strconv.ParseFloat(r.Attr["rate"], 64)
 	}
-	if s.Rate != 0 && math.Abs(s.Rate-rate) > sigfile.RateTolerance*rate {
-		return fmt.Errorf("the catalog says %v Hz, but the file says %v Hz for %s; correct or empty the rate cell, "+
-			"or state the unit of a time column that is not in seconds, as in time (ms)", rate, s.Rate, s.Name)
-	}
-	s.Rate = rate
-	return nil
+	return o, err
 }
 
-func (s *source) channels(ctx context.Context, r Recording, file string, names []string) (signals []Signal, digest string, err error) {
+func (s *source) channels(ctx context.Context, r Recording, o sigfile.Options, file string, names []string) (
+	signals []Signal, digest string, err error,
+) {
 	if r.Attr["row"] == "" {
 		digest, err = read(ctx, s.files, file, func(in io.Reader, size int64) (err error) {
-			signals, err = sigfile.Decode(in, size, names...)
+			signals, err = o.Decode(in, size, names...)
 			return err
 		})
 		return signals, digest, err
@@ -145,7 +166,7 @@ func (s *source) channels(ctx context.Context, r Recording, file string, names [
 		return nil, "", err
 	}
 	for _, name := range names {
-		m := s.matrix(ctx, file, name)
+		m := s.matrix(ctx, o, file, name)
 		switch {
 		case m.err != nil:
 			return nil, "", m.err
@@ -161,11 +182,11 @@ func (s *source) channels(ctx context.Context, r Recording, file string, names [
 	return signals, digest, nil
 }
 
-func (s *source) matrix(ctx context.Context, file, name string) *matrix {
-	key := [2]string{file, name}
+func (s *source) matrix(ctx context.Context, o sigfile.Options, file, name string) *matrix {
+	key := matrixKey{file, name, o.Rate}
 	s.mu.Lock()
 	if s.matrices == nil {
-		s.matrices = map[[2]string]*matrix{}
+		s.matrices = map[matrixKey]*matrix{}
 	}
 	m := s.matrices[key]
 	if m == nil {
@@ -175,7 +196,7 @@ func (s *source) matrix(ctx context.Context, file, name string) *matrix {
 	s.mu.Unlock()
 	m.once.Do(func() {
 		m.digest, m.err = read(ctx, s.files, file, func(in io.Reader, size int64) (err error) {
-			m.rows, err = sigfile.DecodeRows(in, size, name)
+			m.rows, err = o.DecodeRows(in, size, name)
 			return err
 		})
 	})

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -97,7 +99,7 @@ var errCells = fmt.Errorf("%w: the limit is %d cells a table", sigfile.ErrLimit,
 // tableText returns raw as UTF-8 whose lines end in a line feed.
 func tableText(raw []byte) ([]byte, error) {
 	buffer := bytes.NewBuffer(make([]byte, 0, len(raw)+bytes.MinRead))
-	if _, err := buffer.ReadFrom(cell.Text(bytes.NewReader(raw))); err != nil {
+	if _, err := buffer.ReadFrom(cell.Text(bytes.NewReader(raw), encoding.Nop)); err != nil {
 		return nil, err
 	}
 	text := buffer.Bytes()

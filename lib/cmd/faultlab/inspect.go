@@ -5,42 +5,75 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
-	"github.com/faultlab-go/faultlab/lib/feature"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
+// readingFlags adds the flags that say how to read a signal file.
+func readingFlags(cmd *cobra.Command, o *sigfile.Options) {
+	flags := cmd.Flags()
+	flags.Float64Var(&o.Rate, "rate", 0, "the sampling rate in `Hz`; it is used in place of a rate in the file")
+	flags.StringVar(&o.Time, "time-column", "", "the time `column` of a text file, such as ch1 or 'Time (ms)', or none")
+	flags.StringVar(&o.Encoding, "encoding", "", "the `encoding` of a text file that is not UTF-8, such as windows-1252")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if err := o.Check(); err != nil {
+			return usageError{err}
+		}
+		return nil
+	}
+}
+
+// printNotes prints the remarks on a file.
+func printNotes(out io.Writer, path string, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(out, "%s: %s\n", path, printable(note))
+	}
+}
+
+// printable keeps a file's control characters from the terminal.
+func printable(s string) string {
+	quoted := strconv.Quote(s)
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
+}
+
 func inspectCommand() *cobra.Command {
-	var asJSON bool
+	var (
+		reading sigfile.Options
+		asJSON  bool
+	)
 	cmd := &cobra.Command{
 		Use:   "inspect FILE",
 		Short: "Show the channels of a signal or image file",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			signals, err := sigfile.ReadFile(args[0])
+			d, err := reading.Describe(args[0])
 			if err != nil {
 				return err
 			}
-			channels := make([]channelSummary, len(signals))
-			for i, s := range signals {
-				channels[i] = summarizeChannel(s)
-			}
-			if at := slices.IndexFunc(signals, func(s sigfile.Signal) bool { return s.Uneven != nil }); at >= 0 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "%q is not evenly sampled: %v\n", signals[at].Name, signals[at].Uneven)
-			}
+			printNotes(cmd.ErrOrStderr(), args[0], d.Notes)
+			file := fileSummary{lists.Map(d.Channels, summarizeChannel), d.Time, d.Skipped, d.Notes}
 			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]any{"channels": channels})
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(file)
 			}
-			return printChannels(cmd.OutOrStdout(), channels)
+			return file.print(cmd.OutOrStdout())
 		},
 	}
+	readingFlags(cmd, &reading)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+type fileSummary struct {
+	Channels []channelSummary `json:"channels"`
+	Time     string           `json:"time_column,omitempty"`
+	Skipped  []string         `json:"skipped,omitempty"`
+	Notes    []string         `json:"notes,omitempty"`
 }
 
 // A channelSummary has nil for what is unknown or undefined.
@@ -55,9 +88,8 @@ type channelSummary struct {
 	Height  int      `json:"height,omitempty"`
 }
 
-// summarizeChannel overwrites the samples of s.
-func summarizeChannel(s sigfile.Signal) channelSummary {
-	c := channelSummary{Name: s.Name, Samples: len(s.Samples)}
+func summarizeChannel(s sigfile.Channel) channelSummary {
+	c := channelSummary{Name: s.Name, Samples: s.Length, Missing: s.Missing}
 	if s.Image != nil {
 		c.Width, c.Height = s.Image.Bounds().Dx(), s.Image.Bounds().Dy()
 		c.Samples = c.Width * c.Height
@@ -66,19 +98,13 @@ func summarizeChannel(s sigfile.Signal) channelSummary {
 	if s.Rate > 0 {
 		c.Rate = &s.Rate
 	}
-	present := slices.DeleteFunc(s.Samples, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
-	c.Missing = c.Samples - len(present)
-	if summary := feature.Summarize(present); len(present) > 0 && !math.IsInf(summary.RMS, 0) {
-		c.Mean, c.RMS = &summary.Mean, &summary.RMS
+	if s.Missing < s.Length && !math.IsInf(s.RMS, 0) {
+		c.Mean, c.RMS = &s.Mean, &s.RMS
 	}
 	return c
 }
 
-func printChannels(out io.Writer, channels []channelSummary) error {
-	if len(channels) == 0 {
-		_, err := fmt.Fprintln(out, "no channels: the file holds no series of real numbers")
-		return err
-	}
+func (f fileSummary) print(out io.Writer) error {
 	show := func(x *float64, digits int) string {
 		if x == nil {
 			return "-"
@@ -87,15 +113,17 @@ func printChannels(out io.Writer, channels []channelSummary) error {
 	}
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "channel\tsamples\trate (Hz)\tmean\trms")
-	for _, c := range channels {
+	for _, c := range f.Channels {
 		size := strconv.Itoa(c.Samples)
 		if c.Width > 0 {
 			size = fmt.Sprintf("%d x %d", c.Width, c.Height)
 		} else if c.Missing > 0 {
 			size += fmt.Sprintf(" (%d missing)", c.Missing)
 		}
-		name := strconv.Quote(c.Name) // a file's control characters must not reach the terminal
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", name[1:len(name)-1], size, show(c.Rate, 10), show(c.Mean, 6), show(c.RMS, 6))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", printable(c.Name), size, show(c.Rate, 10), show(c.Mean, 6), show(c.RMS, 6))
+	}
+	if f.Time != "" {
+		fmt.Fprintf(w, "\ntime column: %s\n", printable(f.Time))
 	}
 	return w.Flush()
 }

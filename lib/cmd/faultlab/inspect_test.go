@@ -9,7 +9,7 @@ func TestInspect(t *testing.T) {
 		"uneven.csv": "time,x\n0,1\n0.1,2\n0.2,3\n0.9,4\n",
 		"a.tdms":     "TDSm",
 	})
-	expect(t, "inspect timed.csv --json", 0, `{"channels":[{"name":"x","samples":2,"rate":1000,"mean":-3,"rms":5}]}`)
+	expect(t, "inspect timed.csv --json", 0, `{"channels":[{"name":"x","samples":2,"rate":1000,"mean":-3,"rms":5}],"time_column":"time (ms)"}`)
 	expect(t, "inspect gaps.csv --json", 0, `"samples":3,"rate":null,"mean":3,"rms":3,"missing":1}`, `"mean":null,"rms":null,"missing":3}`)
 	expect(t, "inspect gaps.csv", 0, `x\x1b[2J  3 (1 missing)`)
 	expect(t, "inspect uneven.csv", 0, "jumps from 0.2 to 0.9")

@@ -1,20 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/report"
 	"github.com/faultlab-go/faultlab/lib/trained"
 	"github.com/faultlab-go/faultlab/lib/work"
@@ -31,9 +33,7 @@ func predictCommand() *cobra.Command {
 		Example: "  faultlab predict rig.model.json new/*.csv --rate 12000 --attr rpm=1750",
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if !(files.rate >= 0) || math.IsInf(files.rate, 0) {
-				return usageError{errors.New("--rate must be positive")}
-			}
+			files.notes = cmd.ErrOrStderr()
 			o := options(cmd, paths[0])
 			t, err := experiment.ReadTrained(paths[0], o)
 			if err != nil {
@@ -55,7 +55,7 @@ func predictCommand() *cobra.Command {
 			return errors.Join(err, explainRefusals(refused))
 		},
 	}
-	cmd.Flags().Float64Var(&files.rate, "rate", 0, "the sampling rate in `Hz` of the files that state none")
+	readingFlags(cmd, &files.reading)
 	cmd.Flags().StringSliceVar(&files.names, "channel", nil, "the files' own `NAMES` for the model's channels, in its order")
 	cmd.Flags().StringArrayVar(&files.attributes, "attr", nil, "an attribute that a feature reads, as `NAME=VALUE`; may be repeated")
 	cmd.Flags().BoolVar(&catalogs, "catalog", false, "each FILE is a catalog, which gives rates, channels and attributes itself")
@@ -97,15 +97,16 @@ func explainRefusals(refused error) error {
 type looseFiles struct {
 	dataset.Source // nil: only a study calls Digest
 
-	rate              float64
+	reading           sigfile.Options
+	notes             io.Writer
 	names, attributes []string
 }
 
 // catalogs returns the catalogs at paths or, if they are not tables, one that lists them.
 func (f looseFiles) catalogs(t *trained.Model, paths []string, tables bool) (all []*dataset.Catalog, err error) {
 	switch channels := t.Framing.Channels; {
-	case tables && (f.rate > 0 || f.names != nil || f.attributes != nil):
-		return nil, usageError{errors.New("--rate, --channel and --attr are for recordings; in a catalog or feature table, add a column")}
+	case tables && (f.reading.Rate > 0 || f.reading.Time != "" || f.reading.Encoding != "" || f.names != nil || f.attributes != nil):
+		return nil, usageError{errors.New("--rate, --time-column, --encoding, --channel and --attr are for recordings; in a catalog or feature table, add a column")}
 	case tables:
 		for _, path := range paths {
 			c, err := dataset.ReadCatalog(path)
@@ -141,39 +142,57 @@ func (f looseFiles) Load(_ context.Context, r dataset.Recording, channels []stri
 	if f.names != nil {
 		names = f.names
 	}
-	signals, err := readByOwnNames(r.ID, names)
+	signals, err := readByOwnNames(f.reading, r.ID, names)
 	if err != nil {
 		return nil, nil, err
 	}
+	var notes []string
 	for c, s := range signals {
-		s.Name = channels[c]
-		if signals[c], err = withRate(s, f.rate, r.ID); err != nil {
-			return nil, nil, err
-		}
+		notes = append(notes, s.Notes...)
+		signals[c].Name = channels[c]
 	}
+	printing.Lock()
+	defer printing.Unlock()
+	printNotes(f.notes, r.ID, lists.Distinct(notes))
 	return signals, nil, nil
 }
+
+// printing guards the notes of files that are read at the same time.
+var printing sync.Mutex
 
 var errChannel = errors.New("it has no channel")
 
 // readByOwnNames reads channels that the file names as given, or as init would match them.
-func readByOwnNames(path string, channels []string) ([]dataset.Signal, error) {
-	signals, err := sigfile.ReadChannels(path, channels...)
+func readByOwnNames(o sigfile.Options, path string, channels []string) ([]dataset.Signal, error) {
+	signals, err := o.ReadChannels(path, channels...)
 	if err == nil {
 		return signals, nil
 	}
-	all, unreadable := sigfile.ReadFile(path)
+	d, unreadable := o.Describe(path)
 	if unreadable != nil {
 		return nil, err
 	}
-	var held, own []string
-	for _, s := range all {
-		held = append(held, s.Name)
+	held := lists.Map(d.Channels, func(c sigfile.Channel) string { return c.Name })
+	if d.Guess != "" && o.Time == "" { // the model refuses the rate, unless the guess is right
+		o.Rate = cmp.Or(o.Rate, d.GuessRate)
+		if errors.Is(err, sigfile.ErrNumbering) {
+			return o.ReadChannels(path, channels...)
+		}
+		o.Time, held = d.Guess, held[1:]
 	}
-	for _, channel := range channels {
-		if own = append(own, dataset.OwnName(channel, held)); !slices.Contains(held, own[len(own)-1]) {
-			return nil, fmt.Errorf("%s: %w %q, and has %.200q", path, errChannel, channel, strings.Join(held, ", "))
+	own := lists.Map(channels, func(channel string) string { return dataset.OwnName(channel, held) })
+	for c, name := range own {
+		// The only channel that can be read may not be the signal.
+		if !slices.Contains(held, name) || len(held) == 1 && len(d.Skipped) > 0 {
+			has := append([]string{fmt.Sprintf("%.200q", strings.Join(held, ", "))}, d.Notes...)
+			return nil, fmt.Errorf("%s: %w %q, and has %s", path, errChannel, channels[c], strings.Join(has, "; "))
 		}
 	}
-	return sigfile.ReadChannels(path, own...)
+	signals, err = o.ReadChannels(path, own...)
+	for c := range signals {
+		if own[c] != channels[c] {
+			signals[c].Notes = append(signals[c].Notes, fmt.Sprintf("%s is used as the channel %s", own[c], channels[c]))
+		}
+	}
+	return signals, err
 }

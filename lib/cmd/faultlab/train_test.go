@@ -47,7 +47,7 @@ func TestPredict(t *testing.T) {
 	expect(t, "predict models/knn.json flat.csv own.csv --rate 12000", 0, "channel vibration is dead\nown.csv,")
 	expect(t, "predict models/knn.json flat.csv --rate 8000", 1, "at 8000 Hz, and the model was trained at 12000 Hz")
 	expect(t, "predict models/knn.json new/monday.wav flat.csv --rate 12000", 1, `no channel "vibration"`, "--channel", "\nflat.csv,")
-	expect(t, "predict models/knn.json new/monday.wav --channel ch1 --rate 8000", 1, "says 12000 Hz")
+	expect(t, "predict models/knn.json new/monday.wav --channel ch1 --rate 8000", 1, "header gives 12000 Hz", "at 8000 Hz")
 	expect(t, "predict models/knn.json new/monday.wav --channel a,b", 2)
 	expect(t, "predict s.toml new/monday.wav", 1, "no model")
 

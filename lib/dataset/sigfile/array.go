@@ -2,9 +2,12 @@ package sigfile
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // chunk is the number of bytes decoded at a time. It fits a core's cache.
@@ -56,10 +59,26 @@ func (n numeric) value(b []byte, little bool) float64 {
 		return float64(bits)
 	case n.kind == 'i':
 		return float64(int64(bits<<spare) >> spare)
+	case n.size == 2:
+		return half(bits)
 	case n.size == 4:
 		return float64(math.Float32frombits(uint32(bits)))
 	}
 	return math.Float64frombits(bits)
+}
+
+// half returns the value of an IEEE 754 number of 16 bits.
+func half(bits uint64) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 31:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return math.Inf(int(sign))
+	}
+	return math.NaN()
 }
 
 // An array is a block of numbers in a binary file: count series of one length.
@@ -68,7 +87,8 @@ type array struct {
 	name          string // empty where the file holds nothing else
 	rate          float64
 	count, length int
-	interleaved   bool // a sample of each series in turn, and not series after series
+	interleaved   bool    // a sample of each series in turn, and not series after series
+	zero, scale   float64 // if scale is not 0, a sample is (number - zero) * scale
 }
 
 // matrix lays out numbers as series: the rows if they were asked for, else along
@@ -99,96 +119,105 @@ func (a array) channel(i int) string {
 	return a.name + "." + numbered(i)
 }
 
-// array lists the channels of a and reads those that are wanted from r. If none
-// is, it reads nothing. The caller has checked that r can hold them.
+// A series is where one series of an array goes: into samples, or into the sums of a channel.
+type series struct {
+	samples []float64
+	channel *Channel
+}
+
+// array lists the channels of a, and reads as much of r as those that are wanted
+// need. The caller has checked that r can hold them all.
 func (d *decoder) array(r *bufio.Reader, a array) error {
-	series, err := d.allocate(a)
-	if err != nil || series == nil {
+	keep := a.length
+	if d.Keep != nil && !d.byRow && !d.describing {
+		keep = min(keep, d.Keep(a.length, cmp.Or(d.Rate, a.rate)))
+	}
+	all, err := d.allocate(a, keep)
+	if err != nil || all == nil {
 		return err
 	}
-	if a.interleaved && a.count > 1 {
-		return a.readFrames(r, series)
+	d.arrays++
+	if a.interleaved {
+		return a.readFrames(r, all, keep)
 	}
-	for _, samples := range series {
-		if samples == nil {
-			_, err = r.Discard(a.length * a.size)
-		} else {
-			err = a.read(r, samples)
+	unread := 0 // samples before the next series
+	for i, s := range all {
+		if s.samples == nil && s.channel == nil {
+			unread += a.length
+			continue
 		}
-		if err != nil {
+		if _, err := r.Discard(unread * a.size); err != nil {
 			return err
 		}
+		if err := a.readFrames(r, all[i:i+1], keep); err != nil {
+			return err
+		}
+		unread = a.length - keep
 	}
 	return nil
 }
 
-// allocate returns room for each wanted series of a, or nil if there is none.
-func (d *decoder) allocate(a array) (series [][]float64, err error) {
-	first := len(d.signals)
+// allocate returns room for keep samples of each wanted series of a, or nil if none is wanted.
+func (d *decoder) allocate(a array, keep int) (all []series, err error) {
+	first, t := len(d.Channels), timing{rate: a.rate, source: "the file's header"}
 	if d.byRow {
-		if wanted, err := d.add(a.name, a.rate); !wanted {
+		if wanted, err := d.add(a.name, t); !wanted {
 			return nil, err
 		}
 		if err := d.reserve(int64(a.count) * int64(a.length+rowCost)); err != nil {
 			return nil, err
 		}
-		series = make([][]float64, a.count)
-		for i := range series {
-			series[i] = make([]float64, a.length)
-		}
-		d.rows[first] = series
-		return series, nil
+		d.rows[first] = lists.Matrix(a.count, a.length)
+		return lists.Map(d.rows[first], func(row []float64) series { return series{samples: row} }), nil
 	}
 	var kept []int
 	for i := range a.count {
-		wanted, err := d.add(a.channel(i), a.rate)
+		wanted, err := d.add(a.channel(i), t)
 		if err != nil {
 			return nil, err
 		}
+		d.Channels[first+i].Length = a.length
 		if wanted {
 			kept = append(kept, i)
 		}
 	}
-	if err := d.reserve(int64(len(kept)) * int64(a.length)); err != nil || kept == nil {
+	if d.describing {
+		keep = 0
+	}
+	if err := d.reserve(int64(len(kept)) * int64(keep)); err != nil || kept == nil {
 		return nil, err
 	}
-	series = make([][]float64, a.count)
+	all = make([]series, a.count)
 	for _, i := range kept {
-		series[i] = make([]float64, a.length)
-		d.signals[first+i].Samples = series[i]
+		c := &d.Channels[first+i]
+		if d.describing {
+			all[i].channel = c
+		} else {
+			c.Samples = make([]float64, keep)
+			all[i].samples = c.Samples
+		}
 	}
-	return series, nil
+	return all, nil
 }
 
-// read fills dst with the next numbers in r, straight from its buffer.
-func (n numeric) read(r *bufio.Reader, dst []float64) error {
-	for len(dst) > 0 {
-		count := min(len(dst), r.Size()/n.size)
-		b, err := r.Peek(count * n.size)
-		if err != nil {
-			return err
-		}
-		n.convert(dst[:count], b, n.size)
-		if _, err := r.Discard(len(b)); err != nil {
-			return err
-		}
-		dst = dst[count:]
-	}
-	return nil
-}
-
-func (a array) readFrames(r *bufio.Reader, series [][]float64) error {
-	frame := a.count * a.size
+// readFrames reads frames that hold a sample of each series, straight from r's buffer.
+func (a array) readFrames(r *bufio.Reader, all []series, frames int) error {
+	frame := len(all) * a.size
 	r = bufio.NewReaderSize(r, frame)
-	for at := 0; at < a.length; {
-		count := min(a.length-at, r.Size()/frame)
+	var scratch []float64
+	for at := 0; at < frames; {
+		count := min(frames-at, r.Size()/frame)
 		b, err := r.Peek(count * frame)
 		if err != nil {
 			return err
 		}
-		for i, samples := range series {
-			if samples != nil {
-				a.convert(samples[at:at+count], b[i*a.size:], frame)
+		for i, s := range all {
+			if s.samples != nil {
+				a.fill(s.samples[at:at+count], b[i*a.size:], frame)
+			} else if s.channel != nil {
+				scratch = slices.Grow(scratch[:0], count)[:count]
+				a.fill(scratch, b[i*a.size:], frame)
+				s.channel.take(scratch)
 			}
 		}
 		if _, err := r.Discard(len(b)); err != nil {
@@ -197,4 +226,15 @@ func (a array) readFrames(r *bufio.Reader, series [][]float64) error {
 		at += count
 	}
 	return nil
+}
+
+// fill converts and scales the numbers that lie stride bytes apart in src.
+func (a array) fill(dst []float64, src []byte, stride int) {
+	a.convert(dst, src, stride)
+	if a.scale == 0 {
+		return
+	}
+	for i, x := range dst {
+		dst[i] = (x - a.zero) * a.scale
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
 )
 
@@ -26,7 +28,6 @@ var refused = []struct{ magic, message string }{
 	{"\x89HDF", "an HDF5 file; convert each dataset to NPY in Python with h5py and numpy.save"},
 	{"PK\x03\x04", "a ZIP archive, such as an Excel workbook or NPZ; save the sheet as CSV, or unpack the archive"},
 	{"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
-	{"\x1f\x8b", "a gzip archive; unpack it"},
 	{"PAR1\x15", "a Parquet file; convert it to CSV with pandas"},
 	{"fLaC", "a FLAC file; " + toWAV},
 	{"OggS", "an Ogg file; " + toWAV},
@@ -43,7 +44,7 @@ var (
 )
 
 // identify tells the format from a file's first bytes.
-func identify(head []byte) (format, error) {
+func identify(head []byte, charset encoding.Encoding) (format, error) {
 	at := func(i int, magic string) bool { return len(head) >= i && bytes.HasPrefix(head[i:], []byte(magic)) }
 	switch {
 	case len(head) == 0:
@@ -60,6 +61,10 @@ func identify(head []byte) (format, error) {
 		return (*decoder).npy, nil
 	case at(0, "\x89PNG") || at(0, "\xff\xd8\xff") || at(0, "BM") && at(15, "\x00\x00\x00"):
 		return (*decoder).image, nil
+	case at(0, "\x1f\x8b"):
+		return (*decoder).gzip, nil
+	case at(257, "ustar\x00") || at(257, "ustar  \x00"):
+		return nil, unsupported("a tar archive; unpack it")
 	case isMAT4(head):
 		return nil, unsupported("a MAT v4 file; %s", resaveMAT)
 	}
@@ -68,7 +73,7 @@ func identify(head []byte) (format, error) {
 			return nil, unsupported("%s", f.message)
 		}
 	}
-	text, err := io.ReadAll(cell.Text(bytes.NewReader(head)))
+	text, err := io.ReadAll(cell.Text(bytes.NewReader(head), charset))
 	switch {
 	case uff.Match(text):
 		return nil, unsupported("a Universal File (UFF); convert it to NPY in Python with pyuff.UFF(FILE).read_sets() and numpy.save")
@@ -77,7 +82,8 @@ func identify(head []byte) (format, error) {
 	case bytes.HasPrefix(text, []byte("version https://git-lfs")):
 		return nil, unsupported("a Git LFS pointer; fetch the real file with git lfs pull")
 	case err != nil || bytes.IndexByte(text, 0) >= 0:
-		return nil, unsupported("not MAT v5, delimited text (in UTF-8, or UTF-16 with a byte-order mark), LVM, WAV, NPY, PNG, JPEG or BMP")
+		return nil, unsupported("not MAT v5, delimited text, LVM, WAV, NPY, PNG, JPEG or BMP; if it is UTF-16 text, give utf-16le with %s",
+			encodingSetting)
 	case strings.HasPrefix(string(text), "LabVIEW Measurement"):
 		return (*decoder).lvm, nil
 	}

@@ -28,6 +28,6 @@ func (d *decoder) image(r *bufio.Reader, _ int64) error {
 	if picture.Bounds().Empty() {
 		return damaged("the image has no pixels")
 	}
-	d.signals = []Signal{{Name: "image", Image: picture}}
+	d.Channels = []Channel{{Signal: Signal{Name: "image", Image: picture}}}
 	return nil
 }

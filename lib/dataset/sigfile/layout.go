@@ -18,6 +18,7 @@ type layout struct {
 	kinds  []kind     // of each column
 	header []string   // nil if there is none
 	rows   [][]string // the first rows of samples
+	step   timing     // of all channels, if the header states it
 }
 
 // A kind is what a cell holds, or a column mostly does.
@@ -36,7 +37,7 @@ func kindOf(s string) kind {
 		return missing
 	case cell.IsNumber(s):
 		return number
-	case s[0] >= '0' && s[0] <= '9':
+	case s[0] >= '0' && s[0] <= '9' || s[0] == '-' && strings.HasSuffix(s, " sec"):
 		return stamp
 	}
 	return words
@@ -54,6 +55,9 @@ func countKind(cells []string, k kind) (n int) {
 var errNoNumbers = unsupported("text with no columns of numbers in its first lines")
 
 func findLayout(head []string) (layout, error) {
+	if l, ok := scopeLayout(head); ok {
+		return l, nil
+	}
 	body := slices.DeleteFunc(slices.Clone(head), func(line string) bool {
 		return isComment(line) || !strings.ContainsAny(line, "0123456789") && !strings.Contains(strings.ToLower(line), "nan")
 	})
@@ -155,7 +159,7 @@ func layoutBy(head []string, sep byte) (layout, error) {
 	}
 	// pandas heads unnamed columns 0,1,2, and leaves a gap above its index.
 	if first := l.rows[0]; first[0] == "" && l.rows[1][0] == "0" && counting(first[1:]) ||
-		len(first) > 1 && counting(first) && strings.ContainsAny(strings.Join(l.rows[1], ""), ".,") && !l.rises(column{}, true) {
+		len(first) > 1 && counting(first) && strings.ContainsAny(strings.Join(l.rows[1], ""), ".,") && !l.rises(column{}) {
 		if first[0] == "" {
 			l.header = make([]string, len(first))
 		}
@@ -187,6 +191,24 @@ func (l layout) fits(row []string) bool {
 }
 
 var units = regexp.MustCompile(`(?i)^([(\[].*[)\]]|[mµuk]?(s|sec|g|v|a|n|pa|bar|m|m/s|m/s\^?[2²]|nm)|seconds?|volts?|°?c|rpm|hz|%|-|)$`)
+
+// axis matches what oscilloscopes write above the unit of their times.
+var axis = regexp.MustCompile(`(?i)^(x|x.axis|source)$`)
+
+// isUnits reports whether a line below a header gives its units: all are known,
+// or one is a unit of time below a time, or all are the same.
+func isUnits(line, header []string) bool {
+	named := func(cells []string) []string { return lists.Filter(cells, func(s string) bool { return s != "" }) }
+	for j, unit := range line {
+		if isTimeUnit(unit) && (timeName.MatchString(at(header, j)) || j == 0 && axis.MatchString(header[0])) {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(line, func(s string) bool { return !units.MatchString(s) }) ||
+		len(lists.Distinct(named(line))) == 1 && len(lists.Distinct(named(header))) > 1 && len(named(line)) > 1 && countKind(header, number) == 0
+}
+
+func isTimeUnit(s string) bool { return timeUnits[strings.ToLower(strings.Trim(s, "[]() "))] != 0 }
 
 // findHeader takes the last line above the samples that names their columns,
 // passing over a line of units.
@@ -227,10 +249,10 @@ func (l *layout) findHeader(head []string) error {
 			return err
 		}
 	}
-	if len(above) == 2 && !slices.ContainsFunc(above[0], func(s string) bool { return !units.MatchString(s) }) {
+	if len(above) == 2 && isUnits(above[0], above[1]) {
 		l.header = above[1]
 		for j, unit := range above[0][:min(len(above[0]), len(l.header))] {
-			if timeName.MatchString(l.header[j]) && strings.Trim(unit, "-[]() ") != "" {
+			if timeName.MatchString(l.header[j]) && strings.Trim(unit, "-[]() ") != "" || j == 0 && isTimeUnit(unit) {
 				l.header[j] += " " + unit
 			}
 		}

@@ -28,8 +28,8 @@ type lines struct {
 	number  int    // of the line last returned
 }
 
-func newLines(r io.Reader) *lines {
-	s := bufio.NewScanner(filler{cell.Text(r)})
+func (d *decoder) newLines(r io.Reader) *lines {
+	s := bufio.NewScanner(filler{cell.Text(r, d.charset)})
 	s.Buffer(make([]byte, chunk), MaxLine)
 	s.Split(scanBlock)
 	return &lines{scanner: s}

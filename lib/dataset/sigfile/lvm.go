@@ -2,9 +2,10 @@ package sigfile
 
 import (
 	"bufio"
+	"cmp"
+	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
@@ -16,8 +17,8 @@ func (d *decoder) lvm(r *bufio.Reader, size int64) error {
 	if d.byRow {
 		return errNoMatrix
 	}
-	s := &sheet{decoder: d, in: newLines(r), size: size, layout: layout{sep: '\t'}}
-	var steps, dimensions []string
+	s := &sheet{decoder: d, in: d.newLines(r), size: size, layout: layout{sep: '\t'}, timed: true}
+	first := segment{}
 	for s.header == nil {
 		line, ok := s.in.next()
 		if !ok {
@@ -26,33 +27,35 @@ func (d *decoder) lvm(r *bufio.Reader, size int64) error {
 		if line == "Separator,Comma" || strings.HasPrefix(line, "LabVIEW Measurement,") {
 			s.sep = ','
 		}
-		switch cells := split(nil, line, s.sep); {
-		case len(cells) == 0:
-		case cells[0] == "Delta_X":
-			steps = cells
-		case cells[0] == "X_Dimension":
-			dimensions = cells
-		case cells[0] == "X_Value":
-			s.header = cells
-		}
+		first.take(split(nil, line, s.sep))
+		s.header = first["X_Value"]
 	}
-	if slices.Contains(dimensions, "Frequency") {
+	if slices.Contains(first["X_Dimension"], "Frequency") {
 		return unsupported("an LVM file of spectra; save the time signal")
 	}
 	s.findLVMColumns()
-	between, other := false, 0 // within a later segment's header; the line of one that differs
+	latest := maps.Clone(first)
+	between, other, rows := false, 0, 0 // within a later segment's header; the line of one that differs
 	s.skip = func(cells []string) bool {
-		was := between
 		switch cells[0] {
 		case "Channels", "***Start_Special***":
 			between = true
 		case "X_Value", "***End_of_Header***", "***End_Special***":
-			between, was = false, true
+			between = false
+		default:
+			if !between {
+				rows++
+				return false
+			}
 		}
-		if cells[0] == "X_Value" && !slices.Equal(cells, s.header) || cells[0] == "Delta_X" && !slices.Equal(cells, steps) {
-			other = s.in.number
+		latest.take(slices.Clone(cells))
+		if !slices.Equal(latest["X_Value"], s.header) || !slices.Equal(latest["Delta_X"], first["Delta_X"]) {
+			other = cmp.Or(other, s.in.number)
 		}
-		return was || between
+		if cells[0] == "***End_of_Header***" && !latest.follows(first, rows) {
+			d.note("its segments are joined, but their start times show gaps between them; a window that spans a gap is not a true signal")
+		}
+		return true
 	}
 	if err := s.readColumns(); err != nil {
 		return err
@@ -61,11 +64,47 @@ func (d *decoder) lvm(r *bufio.Reader, size int64) error {
 		return unsupported("line %d begins an LVM segment with other channels or another rate; save each in a file of its own", other)
 	}
 	for _, c := range s.columns {
-		if c.signal >= 0 && d.signals[c.signal].Rate == 0 && d.signals[c.signal].Uneven == nil && c.index < len(steps) {
-			d.signals[c.signal].Rate = stepRate(steps[c.index])
+		if c.signal < 0 {
+			continue
+		}
+		t := &d.Channels[c.signal].timing
+		if t.rate == 0 && t.uneven == nil {
+			*t = first.timing(c.index)
+		}
+		if t.rate == 1 {
+			t.doubt = "Delta_X is 1, which LabVIEW also writes for samples that have no times"
 		}
 	}
 	return nil
+}
+
+// A segment holds the lines of an LVM header that matter, by their first cell.
+type segment map[string][]string
+
+func (s segment) take(cells []string) {
+	if slices.Contains([]string{"X_Value", "Delta_X", "X_Dimension", "X0", "Time"}, cells[0]) {
+		s[cells[0]] = cells
+	}
+}
+
+// timing returns the rate of column j. A channel with an X column of its own has its step above that.
+func (s segment) timing(j int) timing {
+	return stepTiming(cmp.Or(at(s["Delta_X"], j), at(s["Delta_X"], j-1)), "Delta_X")
+}
+
+// follows reports whether a segment starts a number of rows after the first. Its
+// start is in X0 or, if that stays the same, in its time of day.
+func (s segment) follows(first segment, rows int) bool {
+	start := func(s segment) (offset, clock float64) {
+		offset, _, _ = new(cell.Marks).Number(at(s["X0"], 1))
+		clock, _ = stampSeconds(at(s["Time"], 1))
+		return offset, clock
+	}
+	const day = 24 * 60 * 60
+	offset, clock := start(s)
+	firstOffset, firstClock := start(first)
+	elapsed, t := cmp.Or(offset-firstOffset, math.Mod(clock-firstClock+day, day)), first.timing(1)
+	return elapsed == 0 || t.rate == 0 || t.rate == 1 || math.Abs(elapsed*t.rate-float64(rows)) <= 1+(t.slack+RateTolerance)*float64(rows)
 }
 
 // findLVMColumns takes all columns as numbers but the comment, and X values that were not saved.
@@ -82,18 +121,4 @@ func (s *sheet) findLVMColumns() {
 			s.kinds[j] = words
 		}
 	}
-}
-
-// stepRate returns the rate for a time step, allowing for the digits it was printed with.
-func stepRate(text string) float64 {
-	step, plain, ok := new(cell.Marks).Number(text)
-	if !ok || !(step > 0) || math.IsInf(step, 0) {
-		return 0
-	}
-	mantissa, _, _ := strings.Cut(strings.ToLower(plain), "e")
-	digits, err := strconv.ParseFloat(strings.Replace(mantissa, ".", "", 1), 64)
-	if err != nil {
-		return 0
-	}
-	return roundest(1/step, 0.5/digits)
 }

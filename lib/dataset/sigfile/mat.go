@@ -8,21 +8,28 @@ import (
 	"errors"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Data types and array classes of MathWorks' "MAT-File Format", level 5.
 const (
+	miUint16     = 4
 	miMatrix     = 14
 	miCompressed = 15
+	miUTF16      = 17
 
 	mxCell   = 1
 	mxStruct = 2
+	mxObject = 3
+	mxChar   = 4
+	mxSparse = 5
 	mxDouble = 6  // the first numeric class
 	mxUint64 = 15 // the last
+	mxOpaque = 17 // an object of a newer class, such as a table
 
 	mxComplex = 0x800
 )
@@ -33,17 +40,14 @@ var matTypes = map[uint32]numeric{
 	12: {kind: 'i', size: 8}, 13: {kind: 'u', size: 8},
 }
 
-// rateName matches the scalars that state a sampling rate. A plain "rate" is not
-// one: in the MFPT files it is the shaft's.
-var rateName = regexp.MustCompile(`(?i)^(fs|sr|sampl(e|ing)_?(rate|freq|frequency))$`)
-
 // A matReader reads the elements of a MAT file from one stream.
 type matReader struct {
 	*decoder
 	order    binary.ByteOrder
 	source   *io.LimitedReader
-	in       *bufio.Reader // buffers source
-	rates    map[string]float64
+	in       *bufio.Reader     // buffers source
+	rates    map[string]timing // by the path of the struct that holds them
+	label    string            // the text of the last Name field
 	inflated int64
 }
 
@@ -52,7 +56,7 @@ func (d *decoder) mat(r *bufio.Reader, size int64) error {
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return err
 	}
-	m := matReader{decoder: d, order: binary.LittleEndian, in: bufio.NewReaderSize(nil, chunk), rates: map[string]float64{}}
+	m := matReader{decoder: d, order: binary.LittleEndian, in: bufio.NewReaderSize(nil, chunk), rates: map[string]timing{}}
 	if header[126] == 'M' {
 		m.order = binary.BigEndian
 	}
@@ -84,6 +88,7 @@ func (d *decoder) mat(r *bufio.Reader, size int64) error {
 		}
 	}
 	m.setRates()
+	m.restorePaths()
 	return nil
 }
 
@@ -118,12 +123,12 @@ func (m *matReader) inflate(element *io.LimitedReader) (err error) {
 	if m.inflated += length; m.inflated > MaxBytes {
 		return tooMany("bytes decompressed from a file", MaxBytes)
 	}
-	before := m.samples
+	before := m.arrays
 	m.start(z, length)
-	if err := m.variable("", 0, 0); err != nil || m.samples == before {
+	if err := m.variable("", 0, 0); err != nil || m.arrays == before {
 		return err
 	}
-	// Samples were kept, so read on to the checksum at the stream's end.
+	// Samples were read, so read on to the checksum at the stream's end.
 	_, err = io.Copy(io.Discard, io.LimitReader(z, m.source.N+8))
 	return err
 }
@@ -177,9 +182,12 @@ func (m *matReader) variable(name string, end int64, depth int) error {
 		return damaged("a MAT variable has no array flags")
 	}
 	class := m.order.Uint32(flags) & 0xff
-	isNumeric := class >= mxDouble && class <= mxUint64 && m.order.Uint32(flags)&mxComplex == 0
-	if !isNumeric && class != mxCell && class != mxStruct {
-		return nil // text, sparse and complex arrays and objects are no channels
+	if class == mxOpaque {
+		return m.object(name, depth)
+	}
+	isName := class == mxChar && strings.HasSuffix(strings.ToLower(name), nameField)
+	if class == mxChar && !isName || class > mxUint64 {
+		return nil // text and functions
 	}
 	dims, count, err := m.dimensions()
 	if err != nil {
@@ -192,10 +200,21 @@ func (m *matReader) variable(name string, end int64, depth int) error {
 	switch {
 	case err != nil || name == "" || count == 0: // the nameless variable is MATLAB's own workspace
 		return err
-	case isNumeric:
+	case class == mxCell || class == mxStruct:
+		return m.members(name, class == mxStruct, count, end, depth)
+	case isName && count <= 256:
+		m.label, err = m.text()
+	case class == mxObject:
+		m.skip(name, "a MATLAB object; save its samples as a plain array")
+	case class == mxSparse:
+		m.skip(name, "a sparse array; save full() of it")
+	case class < mxDouble:
+	case m.order.Uint32(flags)&mxComplex == 0:
 		return m.numbers(name, dims, count)
+	case count > 1:
+		m.skip(name, "complex numbers; save real() or abs() of them")
 	}
-	return m.members(name, class == mxStruct, count, end, depth)
+	return err
 }
 
 func matName(b []byte) string {
@@ -211,7 +230,7 @@ func (m *matReader) dimensions() (dims []int, count int64, err error) {
 	count = 1
 	for ; len(b) >= 4; b = b[4:] {
 		n := int64(m.order.Uint32(b))
-		if n > math.MaxInt32 || count*n > MaxBytes {
+		if n > math.MaxInt32 || n > 0 && count > math.MaxInt64/8/n {
 			return nil, 0, damaged("a MAT variable has impossible dimensions")
 		}
 		dims, count = append(dims, int(n)), count*n
@@ -232,41 +251,12 @@ func (m *matReader) numbers(name string, dims []int, count int64) error {
 	if count == 1 {
 		return m.scalar(name, n)
 	}
+	shape := strings.Join(lists.Map(dims, strconv.Itoa), " x ")
 	if a, ok := m.matrix(n, name, dims, false); ok {
 		return m.array(m.in, a)
 	}
+	m.skip(name, "an array of %s; save each signal as a vector or a column of a matrix", shape)
 	return nil
-}
-
-// scalar notes a sampling rate for the struct, or the file, that holds it.
-func (m *matReader) scalar(name string, n numeric) error {
-	dot := strings.LastIndexByte(name, '.') + 1
-	if !rateName.MatchString(name[dot:]) {
-		return nil
-	}
-	if len(m.rates) == MaxChannels {
-		return tooMany("channels a file", MaxChannels)
-	}
-	var value [1]float64
-	err := n.read(m.in, value[:])
-	if known, ok := m.rates[name[:dot]]; ok && known != value[0] || !(value[0] > 0) || math.IsInf(value[0], 0) {
-		value[0] = 0
-	}
-	m.rates[name[:dot]] = value[0]
-	return err
-}
-
-// setRates gives each channel the rate that stands nearest to it.
-func (m *matReader) setRates() {
-	for i, s := range m.signals {
-		for dot := len(s.Name); dot >= 0; {
-			dot = strings.LastIndexByte(s.Name[:dot], '.')
-			if rate, ok := m.rates[s.Name[:dot+1]]; ok {
-				m.signals[i].Rate = rate
-				break
-			}
-		}
-	}
 }
 
 // members reads the fields of a struct array or the cells of a cell array.
@@ -279,32 +269,47 @@ func (m *matReader) members(name string, isStruct bool, count, end int64, depth 
 		}
 		open, shut = "(", ")"
 	}
+	data := namedField(fields)
 	for i := range count {
-		item := name
+		item, first, label := name, len(m.Channels), ""
 		if count > 1 || !isStruct {
 			item += open + strconv.FormatInt(i+1, 10) + shut
 		}
 		for _, field := range fields {
-			kind, length, _, err := m.tag()
-			if err != nil {
+			m.label, m.unnamed = "", data != "" && field == data
+			if err := m.member(item+field, end, depth); err != nil {
 				return err
 			}
-			stop := m.left() - length
-			if kind != miMatrix || stop < end {
-				return damaged("MAT variable %s lacks a member", name)
+			if strings.EqualFold(field, nameField) {
+				label = m.label
 			}
-			if err := m.variable(item+field, stop, depth+1); err != nil {
-				return err
-			}
-			if m.left() < stop {
-				return damaged("MAT variable %s overruns its length", item+field)
-			}
-			if _, err := m.in.Discard(int(m.left() - stop)); err != nil {
-				return err
-			}
+		}
+		m.unnamed = false
+		if data != "" {
+			m.rename(first, item+data, label)
 		}
 	}
 	return nil
+}
+
+// member reads one field or cell of an array that ends where end bytes are left.
+func (m *matReader) member(name string, end int64, depth int) error {
+	kind, length, _, err := m.tag()
+	if err != nil {
+		return err
+	}
+	stop := m.left() - length
+	if kind != miMatrix || stop < end {
+		return damaged("MAT variable %s is missing", name)
+	}
+	if err := m.variable(name, stop, depth+1); err != nil {
+		return err
+	}
+	if m.left() < stop {
+		return damaged("MAT variable %s overruns its length", name)
+	}
+	_, err = m.in.Discard(int(m.left() - stop))
+	return err
 }
 
 // fields reads the field names of a struct, and puts a dot before each.

@@ -11,7 +11,7 @@ import (
 
 // The keys of an NPY header, which is a Python dictionary.
 var (
-	npyType    = regexp.MustCompile(`['"]descr['"]: *['"]([<>|])(f[48]|[iu][1248]|b1)['"]`)
+	npyType    = regexp.MustCompile(`['"]descr['"]: *['"]([<>|=])(f[248]|[iu][1248]|b1)['"]`)
 	npyFortran = regexp.MustCompile(`['"]fortran_order['"]: *(True|False)`)
 	npyShape   = regexp.MustCompile(`['"]shape['"]: *\(([\dL, ]*)\)`)
 )

@@ -8,8 +8,12 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Input past these limits is refused with ErrLimit.
@@ -30,14 +34,12 @@ const (
 	samplesPerByte = 4
 )
 
-// RateTolerance is the relative error that a rate from printed times may have.
-const RateTolerance = 0.002
-
 // The reasons for which a file is refused.
 var (
 	ErrDamaged     = errors.New("damaged")
 	ErrUnsupported = errors.New("unsupported format")
 	ErrLimit       = errors.New("too large")
+	ErrNumbering   = errors.New("the channel numbers are ambiguous")
 )
 
 func damaged(format string, args ...any) error {
@@ -52,21 +54,25 @@ func tooMany(what string, limit int64) error {
 	return fmt.Errorf("%w: the limit is %d %s", ErrLimit, limit, what)
 }
 
-// ReadFile returns every channel of the file at path.
-func ReadFile(path string) ([]Signal, error) { return ReadChannels(path) }
+// ReadChannels returns channels of the file at path, as [Options.Decode] does.
+func (o Options) ReadChannels(path string, names ...string) (signals []Signal, err error) {
+	err = withFile(path, func(r io.Reader, size int64) error {
+		signals, err = o.Decode(r, size, names...)
+		return err
+	})
+	return signals, err
+}
 
-// ReadChannels returns channels of the file at path, as Decode does.
-func ReadChannels(path string, names ...string) ([]Signal, error) {
+func withFile(path string, read func(r io.Reader, size int64) error) error {
 	f, size, err := Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer f.Close()
-	signals, err := Decode(f, size, names...)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if err := read(f, size); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return signals, nil
+	return nil
 }
 
 // Open opens a regular file of at most MaxBytes, and returns its size.
@@ -88,13 +94,13 @@ func Open(path string) (*os.File, int64, error) {
 // with no names, all. Case and spaces in a name matter only where they tell
 // two channels apart, and the empty name asks for the file's only channel.
 // An unevenly sampled channel is listed among all, but refused by name.
-func Decode(r io.Reader, size int64, names ...string) ([]Signal, error) {
-	d := &decoder{asked: names}
+func (o Options) Decode(r io.Reader, size int64, names ...string) ([]Signal, error) {
+	d := &decoder{Options: o, asked: names}
 	if err := d.decode(r, size); err != nil {
 		return nil, err
 	}
 	if len(names) == 0 {
-		return d.signals, nil
+		return lists.Map(d.Channels, d.signal), nil
 	}
 	picked := make([]Signal, len(names))
 	for i, name := range names {
@@ -102,7 +108,8 @@ func Decode(r io.Reader, size int64, names ...string) ([]Signal, error) {
 		if err != nil {
 			return nil, err
 		}
-		if picked[i] = d.signals[at]; picked[i].Uneven != nil {
+		picked[i] = d.signal(d.Channels[at])
+		if picked[i].Uneven != nil {
 			return nil, picked[i].Uneven
 		}
 	}
@@ -111,13 +118,13 @@ func Decode(r io.Reader, size int64, names ...string) ([]Signal, error) {
 
 // DecodeRows returns the rows of a matrix, each as a signal. The name picks a
 // variable of a MAT file; the other formats hold one matrix.
-func DecodeRows(r io.Reader, size int64, name string) ([]Signal, error) {
-	d := &decoder{asked: []string{name}, byRow: true}
+func (o Options) DecodeRows(r io.Reader, size int64, name string) ([]Signal, error) {
+	d := &decoder{Options: o, asked: []string{name}, byRow: true}
 	if err := d.decode(r, size); err != nil {
 		return nil, err
 	}
 	at := 0
-	if len(d.signals) != 1 || d.signals[0].Name != "" {
+	if len(d.Channels) != 1 || d.Channels[0].Name != "" {
 		var err error
 		if at, err = d.find(name); err != nil {
 			return nil, err
@@ -126,41 +133,59 @@ func DecodeRows(r io.Reader, size int64, name string) ([]Signal, error) {
 	if d.rows[at] == nil {
 		return nil, errNoMatrix
 	}
-	rows := make([]Signal, len(d.rows[at]))
+	rows := slices.Repeat([]Signal{d.signal(d.Channels[at])}, len(d.rows[at]))
 	for i, samples := range d.rows[at] {
-		rows[i] = Signal{Name: d.signals[at].Name, Rate: d.signals[at].Rate, Samples: samples}
+		rows[i].Samples, rows[i].Length = samples, len(samples)
 	}
 	return rows, nil
 }
 
-// A decoder gathers the channels of one file.
+// A decoder gathers the channels of one file. Those not asked for have no samples.
 type decoder struct {
-	asked   []string
-	byRow   bool
-	signals []Signal            // all that were seen; those not asked for have no samples
-	rows    map[int][][]float64 // with byRow, the matrix of each signal that was asked for
-	samples int64               // kept so far
-	most    int64               // samples that a file of this size may give
+	Options
+	Description
+	asked      []string
+	byRow      bool
+	describing bool // sum the samples up, and do not keep them
+	unnamed    bool // the name of the next channel is not yet known, so it may be wanted
+	inflating  bool
+	charset    encoding.Encoding
+	rows       map[int][][]float64 // with byRow, the matrix of each channel that was asked for
+	samples    int64               // kept so far
+	most       int64               // samples that a file of this size may give
+	arrays     int                 // read so far
 }
 
-func (d *decoder) decode(r io.Reader, size int64) error {
+func (d *decoder) decode(r io.Reader, size int64) (err error) {
 	if size > MaxBytes {
 		return tooMany("bytes a file", MaxBytes)
 	}
+	if d.charset, err = d.encoding(); err != nil {
+		return err
+	}
 	d.rows, d.most = map[int][][]float64{}, freeSamples+samplesPerByte*size
+	err = d.read(r, size)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCutOff
+	}
+	for i := range d.Channels {
+		d.Channels[i].settleRate(d.Rate)
+	}
+	return err
+}
+
+// read passes a file to the reader of its format.
+func (d *decoder) read(r io.Reader, size int64) error {
 	in := bufio.NewReaderSize(io.LimitReader(r, size), chunk)
 	head, err := in.Peek(1024)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	read, err := identify(head)
-	if err == nil {
-		err = read(d, in, size)
+	read, err := identify(head, d.charset)
+	if err != nil {
+		return err
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errCutOff
-	}
-	return err
+	return read(d, in, size)
 }
 
 var (
@@ -168,16 +193,27 @@ var (
 	errNoMatrix = unsupported("the file holds no matrix to take rows from")
 )
 
+// signal returns the signal of c, with the notes on the whole file.
+func (d *decoder) signal(c Channel) Signal {
+	c.Notes = slices.Concat(d.Notes, c.Notes)
+	return c.Signal
+}
+
 // add lists a channel and reports whether its samples are wanted.
-func (d *decoder) add(name string, rate float64) (wanted bool, err error) {
-	if len(d.signals) == MaxChannels {
+func (d *decoder) add(name string, t timing) (wanted bool, err error) {
+	if len(d.Channels) == MaxChannels {
 		return false, tooMany("channels a file", MaxChannels)
 	}
-	d.signals = append(d.signals, Signal{Name: name, Rate: rate})
-	key := cell.Fold(name)
-	return len(d.asked) == 0 || name == "" || slices.ContainsFunc(d.asked, func(asked string) bool {
-		return asked == "" && len(d.signals) == 1 || cell.Fold(asked) == key
-	}), nil
+	d.Channels = append(d.Channels, Channel{Signal: Signal{Name: name}, path: name, timing: t})
+	return d.unnamed || d.wants(len(d.Channels)-1), nil
+}
+
+func (d *decoder) wants(i int) bool {
+	c := &d.Channels[i]
+	return len(d.asked) == 0 || c.Name == "" || slices.ContainsFunc(d.asked, func(asked string) bool {
+		key := cell.Fold(asked)
+		return asked == "" && i == 0 || key == cell.Fold(c.Name) || c.path != c.Name && key == cell.Fold(c.path)
+	})
 }
 
 // reserve counts n more samples against the limit.
@@ -192,24 +228,38 @@ func (d *decoder) reserve(n int64) error {
 }
 
 func (d *decoder) find(name string) (int, error) {
-	names := make([]string, len(d.signals))
-	for i, s := range d.signals {
-		names[i] = s.Name
-	}
-	if name == "" {
-		if len(names) == 1 {
-			return 0, nil
-		}
-		return 0, fmt.Errorf("name one of its channels: %s", cell.List(names))
+	names := lists.Map(d.Channels, func(c Channel) string { return c.Name })
+	switch {
+	case len(names) == 0:
+		return 0, d.noChannel("it holds no series of real numbers")
+	case name == "" && len(names) == 1 && len(d.Skipped) == 0:
+		return 0, nil
+	case name == "":
+		return 0, d.noChannel("name one of its channels: %s", cell.List(names))
 	}
 	at := cell.Find(names, name)
 	if at < 0 {
-		return 0, fmt.Errorf("no channel %q; its channels are: %s", name, cell.List(names))
+		at = cell.Find(lists.Map(d.Channels, func(c Channel) string { return c.path }), name)
+	}
+	if at < 0 {
+		return 0, d.noChannel("no channel %q; its channels are: %s", name, cell.List(names))
 	}
 	if slices.Contains(names[at+1:], name) {
 		return 0, fmt.Errorf("two channels are called %q; rename one", name)
 	}
 	return at, nil
+}
+
+// mostSkipped is the number of skipped variables that a message names.
+const mostSkipped = 5
+
+// noChannel returns an error with all that may explain why a channel is not found.
+func (d *decoder) noChannel(format string, args ...any) error {
+	parts := append([]string{fmt.Sprintf(format, args...)}, d.Notes...)
+	for _, variable := range d.Skipped[:min(len(d.Skipped), mostSkipped)] {
+		parts = append(parts, "skipped "+variable)
+	}
+	return errors.New(strings.Join(parts, "; "))
 }
 
 // numbered names channel i, counted from 0, of a file that does not.

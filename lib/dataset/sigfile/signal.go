@@ -9,4 +9,6 @@ type Signal struct {
 	Samples []float64
 	Image   image.Image // nil for a series
 	Uneven  error       // why the file's times give no rate, if they jump or drift
+	Length  int         // samples in the file; more than len(Samples) only after [Options.Keep]
+	Notes   []string    // doubts that the user should see, such as a contradicted rate
 }

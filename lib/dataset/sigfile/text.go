@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
 )
@@ -16,10 +17,11 @@ const mostColumns = 1000
 // A column is one that is read from a text file: a wanted channel, or the times.
 type column struct {
 	index   int // among a line's cells
-	signal  int // among the decoder's signals
+	signal  int // among the decoder's channels; -1 for times
 	clock   *column
-	unit    float64 // for times: seconds a unit; 0 if not stated
-	isClock bool    // times of day, not numbers
+	name    string  // for times
+	unit    float64 // for times: seconds in a unit; 0 if not stated
+	isStamp bool    // times of day or durations, not plain numbers
 	values  []float64
 	marks   cell.Marks
 }
@@ -31,13 +33,28 @@ type sheet struct {
 	in      *lines
 	size    int64
 	columns []*column
-	timed   bool
+	names   []string                  // of the columns that can be channels
+	guess   *column                   // the first column, read as times only to describe it
+	timed   bool                      // rows have their times, so an empty row is no missing sample
 	skip    func(cells []string) bool // passes over lines that hold no samples
 }
 
 func (d *decoder) text(r *bufio.Reader, size int64) error {
-	in := newLines(r)
+	in := d.newLines(r)
 	head := in.head()
+	err := d.sheet(in, head, size)
+	if err != nil && slices.ContainsFunc(head, garbled) {
+		return fmt.Errorf("%w; %s", err, wrongEncoding)
+	}
+	return err
+}
+
+const wrongEncoding = "some of its text cannot be decoded; give its encoding, such as windows-1252, with " + encodingSetting
+
+// garbled reports text that is not in the encoding that it was read with.
+func garbled(s string) bool { return strings.ContainsRune(s, utf8.RuneError) }
+
+func (d *decoder) sheet(in *lines, head []string, size int64) error {
 	if err := in.err(); err != nil {
 		return err
 	}
@@ -98,38 +115,72 @@ func (s *sheet) readRows() error {
 		return err
 	}
 	if s.byRow {
-		s.signals, s.decoder.rows[0], rows = []Signal{{}}, rows, nil
+		s.Channels, s.decoder.rows[0], rows = []Channel{{}}, rows, nil
 	}
 	for i, samples := range rows {
-		if _, err := s.add(numbered(i), 0); err != nil {
+		if _, err := s.add(numbered(i), timing{}); err != nil {
 			return err
 		}
-		s.signals[i].Samples = samples
+		s.Channels[i].Samples, s.Channels[i].Length = samples, len(samples)
 	}
 	return all.marks.Check(all.marks, s.sep == ';')
 }
 
+// chooseClocks returns, by index, the columns that are used as times.
+func (s *sheet) chooseClocks() ([]*column, error) {
+	ramp, isRamp := s.ramp()
+	if isRamp {
+		s.Guess = s.names[0]
+	}
+	stated := s.Options.Time
+	clocks := make([]*column, len(s.kinds))
+	switch {
+	case strings.EqualFold(stated, NoTime):
+		return clocks, nil
+	case stated != "":
+		c, err := s.statedClock(stated, s.names)
+		if err == nil {
+			clocks[c.index] = c
+		}
+		return clocks, err
+	}
+	clocks = s.clocks()
+	if !isRamp {
+		return clocks, nil
+	}
+	first, _ := s.clock(0)
+	if s.describing {
+		s.guess = first
+	}
+	isTime, err := s.takeRampAsTime(ramp)
+	if isTime {
+		clocks[0] = first
+	}
+	return clocks, err
+}
+
 // choose lists the file's channels, and sets the columns to read.
 func (s *sheet) choose() error {
-	clocks := s.clocks()
+	if slices.ContainsFunc(s.header, garbled) {
+		s.note(wrongEncoding)
+	}
+	s.names = s.nameColumns()
+	clocks, err := s.chooseClocks()
+	if err != nil {
+		return err
+	}
 	var clock *column
 	if at := slices.IndexFunc(clocks, func(c *column) bool { return c != nil }); at >= 0 {
 		clock, s.timed = clocks[at], true
 	}
-	for j, k := range s.kinds {
-		name := s.name(j)
+	for j, name := range s.names {
 		if clocks[j] != nil {
 			clock = clocks[j] // it times the columns to its right
+		}
+		if clocks[j] != nil || name == "" {
 			continue
 		}
-		isIndex := j == 0 && name == "" && s.header != nil
-		if k > number || isIndex || k == missing && (name == "" || timeName.MatchString(name)) {
-			continue
-		}
-		if name == "" {
-			name = numbered(len(s.signals))
-		}
-		wanted, err := s.add(name, 0)
+		wanted, err := s.add(name, s.step)
 		if err != nil {
 			return err
 		}
@@ -138,13 +189,17 @@ func (s *sheet) choose() error {
 		}
 		if clock != nil && clock.signal == 0 {
 			clock.signal, s.columns = -1, append(s.columns, clock)
+			s.Description.Time = clock.name
 		}
-		s.columns = append(s.columns, &column{index: j, signal: len(s.signals) - 1, clock: clock})
+		s.columns = append(s.columns, &column{index: j, signal: len(s.Channels) - 1, clock: clock})
+	}
+	if s.guess != nil {
+		s.guess.signal, s.columns = -1, append(s.columns, s.guess)
 	}
 	return nil
 }
 
-func (l layout) name(j int) string {
+func (l layout) heading(j int) string {
 	if j >= len(l.header) {
 		return ""
 	}
@@ -165,7 +220,9 @@ func (s *sheet) readColumns() error {
 		return s.reserve(expected * int64(len(s.columns)))
 	}
 	for _, c := range s.columns {
-		c.values = make([]float64, 0, expected+expected/16+1)
+		if !s.describing || c.signal < 0 {
+			c.values = make([]float64, 0, expected+expected/16+1)
+		}
 	}
 	if err := s.fill(); err != nil {
 		return err
@@ -176,22 +233,23 @@ func (s *sheet) readColumns() error {
 			evidence.Number(text)
 		}
 	}
-	timings := map[*column]Signal{} // the rate that each column of times gives, or why it gives none
+	timings := map[*column]timing{}
 	for _, c := range s.columns {
 		if err := c.marks.Check(evidence, s.sep == ';'); err != nil {
 			return fmt.Errorf("column %d: %w", c.index+1, err)
 		}
-		if c.signal >= 0 {
-			signal := &s.signals[c.signal]
-			signal.Samples, signal.Rate, signal.Uneven = c.values, timings[c.clock].Rate, timings[c.clock].Uneven
+		if c.signal < 0 {
+			timings[c] = c.timing()
 			continue
 		}
-		rate, err := c.rate()
-		if err != nil {
-			err = fmt.Errorf("%w; resample the file, or delete the time column to take the samples as evenly spaced", err)
+		channel := &s.Channels[c.signal]
+		channel.Samples = c.values
+		channel.Length += len(c.values)
+		if t := timings[c.clock]; t.rate != 0 || t.uneven != nil {
+			channel.timing = t
 		}
-		timings[c] = Signal{Rate: rate, Uneven: err}
 	}
+	s.GuessRate = timings[s.guess].rate
 	return nil
 }
 
@@ -234,6 +292,11 @@ func (s *sheet) fill() error {
 			if err := c.parse(text, s.in.number); err != nil {
 				return err
 			}
+			if s.describing && c.signal >= 0 && len(c.values) >= 1024 {
+				s.Channels[c.signal].take(c.values)
+				s.Channels[c.signal].Length += len(c.values)
+				c.values = c.values[:0]
+			}
 		}
 		empty = 0
 	}
@@ -245,8 +308,8 @@ func (c *column) parse(s string, line int) error {
 	value := math.NaN()
 	switch {
 	case s == "":
-	case c.isClock:
-		if value, ok = timeOfDay(s); !ok {
+	case c.isStamp:
+		if value, ok = stampSeconds(s); !ok {
 			return fmt.Errorf("line %d, column %d: %.40q is not a time", line, c.index+1, s)
 		}
 	default:

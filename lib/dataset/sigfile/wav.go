@@ -25,17 +25,18 @@ func (d *decoder) wav(r *bufio.Reader, size int64) error {
 		order = binary.BigEndian
 	}
 	var a array
-	large := int64(-1) // the data's length, as RF64 states it
+	stated := 8 + int64(order.Uint32(header[4:])) // the file's size
+	large := int64(0)                             // the data's length, as RF64 states it
 	for left := size - 12; ; {
 		if _, err := io.ReadFull(r, header[:8]); err != nil {
 			return err
 		}
 		id, length := string(header[:4]), int64(order.Uint32(header[4:]))
 		left -= 8
-		if id == "data" && length == math.MaxUint32 { // RF64, or written to a pipe
-			if length = large; length < 0 {
-				length = left
-			}
+		if id == "data" && length == math.MaxUint32 && large > 0 {
+			length = large
+		} else if id == "data" && isPlaceholder(length) && (stated != size || length > left) {
+			length = left
 		}
 		if length > left {
 			return errCutOff
@@ -98,17 +99,18 @@ func (d *decoder) wavData(r *bufio.Reader, a array, length int64) error {
 		return errNoMatrix
 	}
 	a.length = int(length / int64(a.count*a.size))
-	if err := d.array(r, a); err != nil || a.kind == 'f' {
-		return err
+	if a.kind != 'f' {
+		a.scale = math.Ldexp(1, 1-8*a.size)
 	}
-	scale, zero := math.Ldexp(1, 1-8*a.size), 0.0
 	if a.kind == 'u' {
-		zero = 128
+		a.zero = 128
 	}
-	for _, s := range d.signals {
-		for i, x := range s.Samples {
-			s.Samples[i] = (x - zero) * scale
-		}
-	}
-	return nil
+	return d.array(r, a)
+}
+
+// isPlaceholder reports a length that a program writes before it knows the real
+// one, and cannot correct in a pipe: about 2 GiB (sox, arecord, GStreamer) or 4 GiB (ffmpeg).
+func isPlaceholder(length int64) bool {
+	const near = 1 << 16
+	return length >= 1<<31-near && length <= 1<<31 || length >= 1<<32-near
 }

@@ -10,14 +10,15 @@ import (
 	"strings"
 	"unicode"
 
-	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
 
-// Text returns r as UTF-8, going by its byte-order mark if it has one.
-func Text(r io.Reader) io.Reader {
-	return transform.NewReader(r, encoding.BOMOverride(transform.Nop))
+// Text returns r as UTF-8, going by its byte-order mark if it has one, and else by charset.
+func Text(r io.Reader, charset encoding.Encoding) io.Reader {
+	return transform.NewReader(r, utf.BOMOverride(charset.NewDecoder()))
 }
 
 func invisible(r rune) bool {
@@ -76,7 +77,7 @@ func List(names []string) string {
 // Missing reports whether s is one of the usual ways to write "no value".
 func Missing(s string) bool {
 	switch strings.ToLower(s) {
-	case "", "-", "--", "na", "n/a", "#n/a", "nan", "-nan", "null", "none":
+	case "", "-", "--", "na", "n/a", "#n/a", "nan", "-nan", "null", "none", "∞", "-∞":
 		return true
 	}
 	return false
