@@ -143,6 +143,26 @@ func TestUnfinishedWAV(t *testing.T) {
 	}
 }
 
+func TestPipedWAV(t *testing.T) {
+	for _, length := range []uint32{0xffffffff, 0x7ffff000, 0x7fffeffc, 0x80000000} {
+		file := fixture(t, "int16.wav")
+		binary.LittleEndian.PutUint32(file[4:], length+36)
+		binary.LittleEndian.PutUint32(file[40:], length)
+		signals, err := decode(file, "ch1")
+		if got := describe(signals); err != nil || got != "ch1@8000[0.125 0.25 0.375]" {
+			t.Errorf("length %#x: got %s, %v", length, got, err)
+		}
+	}
+}
+
+func TestHalfPrecision(t *testing.T) {
+	file := fmt.Appendf(nil, "\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '<f2', 'fortran_order': False, 'shape': (6,)}")
+	signals, err := decode(append(file, "\x00\x3c\x80\xc0\xff\x7b\x01\x00\x00\xfc\x00\x7e"...))
+	if got := describe(signals); err != nil || got != "ch1[1 -2.25 65504 5.960464477539063e-08 -Inf NaN]" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestImages(t *testing.T) {
 	picture := image.NewGray(image.Rect(0, 0, 5, 3))
 	for i, encode := range []func(io.Writer, image.Image) error{
@@ -278,7 +298,7 @@ func fuzz(f *testing.F, seeds ...[]byte) {
 }
 
 func FuzzMAT(f *testing.F) {
-	fuzz(f, fixture(f, "plain.mat"), fixture(f, "compressed.mat"),
+	fuzz(f, fixture(f, "plain.mat"), fixture(f, "compressed.mat"), namedMAT("x", "y"), matFile(timetable), gzipped(namedMAT("x", "y")),
 		matFile(element(miMatrix, arrayStart(mxCell, 1, "c"), element(miMatrix, arrayStart(mxDouble, 2, ""), element(1, []byte{1, 2})))))
 }
 

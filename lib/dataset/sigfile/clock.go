@@ -157,7 +157,8 @@ func (c *column) timing() timing {
 	}
 	step, spread, err := spacing(t)
 	if err != nil {
-		return timing{uneven: fmt.Errorf("%w; resample the file or, to take the samples as evenly spaced, give %s with %s", err, NoTime, timeSetting)}
+		const fix = "resample the file or, to take the samples as evenly spaced, state the rate and give " + NoTime + " with " + timeSetting
+		return timing{uneven: fmt.Errorf("%w; %s", err, fix)}
 	}
 	const day1970, day2100 = 25569, 73051
 	unit := cmp.Or(c.unit, unixUnit(t[0], step))
@@ -203,12 +204,7 @@ func spacing(t []float64) (step, spread float64, err error) {
 	}
 	slack := 1.9 * max(step, tick) // coarse times repeat, then move by a tick
 	for i := 1; most > slack && i < len(t); i++ {
-		// One late time stamp is no jump: the samples around it make up for it.
-		gap := t[i] - t[i-1]
-		for k := 1; gap > slack && k <= min(3, i-1, len(t)-1-i); k++ {
-			gap = t[i+k] - t[i-1-k] - float64(float64(2*k)*step)
-		}
-		if gap > slack {
+		if t[i]-t[i-1] > slack && !madeUp(t, i, step) {
 			return 0, 0, fmt.Errorf("the time jumps from %v to %v at sample %d", t[i-1], t[i], i+1)
 		}
 	}
@@ -218,4 +214,15 @@ func spacing(t []float64) (step, spread float64, err error) {
 		}
 	}
 	return step, most - least, nil
+}
+
+// madeUp reports whether the steps around a long one, before t[i], are shorter by
+// as much. Then a time stamp was late, as on phones, and no sample was lost.
+func madeUp(t []float64, i int, step float64) bool {
+	for k := 1; k <= min(3, i-1, len(t)-1-i); k++ {
+		if t[i+k]-t[i-1-k] < (float64(2*k+1)+0.4)*step {
+			return true
+		}
+	}
+	return false
 }

@@ -89,6 +89,7 @@ func (d *decoder) mat(r *bufio.Reader, size int64) error {
 	}
 	m.setRates()
 	m.restorePaths()
+	m.doubtShort()
 	return nil
 }
 

@@ -122,6 +122,20 @@ func (m *matReader) restorePaths() {
 	}
 }
 
+// doubtShort notes named channels to which a stated rate may not apply: a logger
+// that names its channels records them over the same time, often at several rates.
+func (m *matReader) doubtShort() {
+	longest := 0
+	for _, c := range m.Channels {
+		longest = max(longest, c.Length)
+	}
+	for i, c := range m.Channels {
+		if m.Rate != 0 && c.Name != c.path && 2*c.Length < longest {
+			m.Channels[i].Notes = []string{c.Name + " has far fewer samples than other channels, so its rate may be below the stated one"}
+		}
+	}
+}
+
 // object notes a variable of a MATLAB class, whose values lie in an undocumented
 // part of the file. Its header holds a name, a kind of object and the class.
 func (m *matReader) object(name string, depth int) error {
