@@ -118,22 +118,25 @@ func (l layout) rises(c column) bool {
 	return c.timing().uneven == nil || len(t) >= 10 && len(slices.Compact(t)) == len(t)
 }
 
-var clockTime = regexp.MustCompile(`(\d\d?):(\d\d):(\d\d(?:[.,]\d+)?)`)
+var clockTime = regexp.MustCompile(`(\d\d?):(\d\d):(\d\d(?:[.,]\d+|:\d{3}\b)?)`)
+
+var pointed = strings.NewReplacer(",", ".", ":", ".")
 
 // stampSeconds returns the seconds in a duration such as "5e-05 sec", or those
 // since midnight of the hh:mm:ss in s.
 func stampSeconds(s string) (seconds float64, ok bool) {
 	if !strings.Contains(s, ":") {
-		amount, unit, _ := strings.Cut(s, " ")
-		seconds, _, ok = new(cell.Marks).Number(amount)
-		return seconds * timeUnits[unit], ok && timeUnits[unit] != 0
+		end := strings.LastIndexFunc(s, func(r rune) bool { return r >= '0' && r <= '9' }) + 1
+		unit := timeUnits[cell.Trim(s[end:])]
+		seconds, _, ok = new(cell.Marks).Number(s[:end])
+		return seconds * unit, ok && unit != 0
 	}
 	parts := clockTime.FindStringSubmatch(s)
 	if parts == nil {
 		return 0, false
 	}
 	for _, part := range parts[1:] {
-		value, _ := strconv.ParseFloat(strings.Replace(part, ",", ".", 1), 64) // digits, by the pattern
+		value, _ := strconv.ParseFloat(pointed.Replace(part), 64) // digits, by the pattern
 		seconds = float64(60*seconds) + value
 	}
 	return seconds, true

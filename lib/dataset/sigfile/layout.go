@@ -200,7 +200,7 @@ var axis = regexp.MustCompile(`(?i)^(x|x.axis|source)$`)
 func isUnits(line, header []string) bool {
 	named := func(cells []string) []string { return lists.Filter(cells, func(s string) bool { return s != "" }) }
 	for j, unit := range line {
-		if isTimeUnit(unit) && (timeName.MatchString(at(header, j)) || j == 0 && axis.MatchString(header[0])) {
+		if isTimeUnit(unit) && (timeName.MatchString(at(header, j)) || axis.MatchString(at(header, j))) {
 			return true
 		}
 	}
@@ -252,7 +252,7 @@ func (l *layout) findHeader(head []string) error {
 	if len(above) == 2 && isUnits(above[0], above[1]) {
 		l.header = above[1]
 		for j, unit := range above[0][:min(len(above[0]), len(l.header))] {
-			if timeName.MatchString(l.header[j]) && strings.Trim(unit, "-[]() ") != "" || j == 0 && isTimeUnit(unit) {
+			if timeName.MatchString(l.header[j]) && strings.Trim(unit, "-[]() ") != "" || (j == 0 || axis.MatchString(l.header[j])) && isTimeUnit(unit) {
 				l.header[j] += " " + unit
 			}
 		}

@@ -12,25 +12,29 @@ import (
 // scopeLayout recognises the exports of oscilloscopes that put their settings
 // among the columns. Those with their settings above the header are ordinary text.
 func scopeLayout(head []string) (l layout, ok bool) {
-	if len(head) < 3 || len(head[0]) > 4096 || !scopeSetting.MatchString(head[0]) {
+	top := slices.IndexFunc(head[:min(len(head), 20)], func(line string) bool {
+		return len(line) < 4096 && scopeSetting.MatchString(line)
+	})
+	if top < 0 || len(head) < top+3 {
 		return l, false
 	}
-	l.sep = cell.Separator(head)
-	rows := lists.Map(head, func(line string) []string { return split(nil, line, l.sep) })
-	if rows[0][0] == recordLength {
+	l.sep = cell.Separator(head[top:])
+	rows := lists.Map(head[top:], func(line string) []string { return split(nil, line, l.sep) })
+	if strings.EqualFold(rows[0][0], recordLength) {
 		l.besideSettings(rows)
 	} else {
 		l.belowSettings(rows)
 	}
 	l.rows = rows[l.start:]
+	l.start += top
 	return l, slices.Contains(l.kinds, number)
 }
 
 const recordLength = "Record Length"
 
 var (
-	scopeSetting = regexp.MustCompile(`^"?Record Length|\bStart\W+Increment\b|\btInc *=`)
-	stepHeading  = regexp.MustCompile(`^tInc *= *(\S+?) *s?$`)
+	scopeSetting = regexp.MustCompile(`(?i)^"?Record Length|\bStart\W+Increment\b|\btInc *=`)
+	stepHeading  = regexp.MustCompile(`(?i)^tInc *= *(\S+?) *s?$`)
 )
 
 // at returns a cell of a row, or nothing if the row is too short.
@@ -46,21 +50,21 @@ func at(row []string, j int) string {
 //	X,CH1,Start,Increment        CH1(V),t0 = -0.01s,tInc = 5e-05s
 //	Sequence,Volt,-0.01,5e-05
 func (l *layout) belowSettings(rows [][]string) {
-	settings := false
+	k := number
 	for j, name := range rows[0] {
-		settings = settings || name == "Start" || strings.HasPrefix(name, "t0")
 		step := stepHeading.FindStringSubmatch(name)
-		switch {
-		case name == "Increment" && !cell.IsNumber(rows[1][0]):
+		switch key := cell.Fold(name); {
+		case key == "increment" && !cell.IsNumber(rows[1][0]):
 			l.start, l.step = 2, stepTiming(at(rows[1], j), "Increment")
 		case step != nil:
-			l.start, l.step = 1, stepTiming(step[1], "tInc")
+			l.start, l.step, k = 1, stepTiming(step[1], "tInc"), words
+		case key == "start" || strings.HasPrefix(key, "t0="):
+			k = words
 		}
-		if settings || step != nil || name == "X" { // X counts the samples
-			l.header, l.kinds = append(l.header, name), append(l.kinds, words)
-		} else {
-			l.header, l.kinds = append(l.header, name), append(l.kinds, number)
-		}
+		l.header, l.kinds = append(l.header, name), append(l.kinds, k)
+	}
+	if strings.EqualFold(rows[0][0], "X") { // it counts the samples
+		l.kinds[0] = words
 	}
 	if l.start == 0 {
 		l.kinds = nil
@@ -72,18 +76,19 @@ func (l *layout) belowSettings(rows [][]string) {
 func (l *layout) besideSettings(rows [][]string) {
 	const settings = 3
 	first := slices.IndexFunc(rows, func(row []string) bool { return cell.IsNumber(at(row, settings)) })
-	if first < 0 || first > 2 || !cell.IsNumber(at(rows[first], settings+1)) {
+	// Settings above an ordinary table differ in their third cell, which holds a number and no unit.
+	if first < 0 || first > 2 || cell.IsNumber(at(rows[first], settings-1)) || !cell.IsNumber(at(rows[first], settings+1)) {
 		return
 	}
 	l.start = first
 	block := 0
 	for j, text := range rows[first] {
-		if at(rows[0], j) == recordLength {
+		if strings.EqualFold(at(rows[0], j), recordLength) {
 			block = j
 		}
 		name, k := "", number
 		switch {
-		case j < block+settings || text == "":
+		case j < block+settings || !cell.IsNumber(text):
 			k = words
 		case j == block+settings:
 			name = "time (" + setting(rows, block, "Horizontal Units", "s") + ")"

@@ -48,6 +48,9 @@ var textFiles = []struct{ file, want string }{
 	{"Time since start in ms,a,b\n7,1.5,10\n8,-2.25,20\n9,3,30.5\n", timed},
 	{"timestamp,a,b\n1700000000000,1.5,10\n1700000000001,-2.25,20\n1700000000002,3,30.5\n", timed},
 	{"time,seconds_elapsed,a,b\n1700000000001000000,0.001,1.5,10\n1700000000002000000,0.002,-2.25,20\n1700000000003000000,0.003,3,30.5\n", timed},
+	{"time,a,b\n10:00:00:999,1.5,10\n10:00:01:000,-2.25,20\n10:00:01:001,3,30.5\n", timed},
+	{"Model,MSO\nRecord Length,3,3,3,3\nTIME,a,b,,\n-1e-3,1.5,10,,\n0,-2.25,20,,\n1e-3,3,30.5,,\n", timed},
+	{"Pump 2\nx;a;b;START;INCREMENT\nSequence;Volt;Volt;0;0,001\n0;1,5;10\n1;-2,25;20\n2;3;30,5\n", timed},
 	// Oscilloscopes: Rigol, Keysight, PicoScope, Tektronix and Siglent.
 	{"X,a,b,Start,Increment,\nSequence,Volt,Volt,-1e-02,1.000000e-03\n0,1.5,10,\n1,-2.25,20,\n2,3,30.5,\n", timed},
 	{"a,b,t0 = -0.01s, tInc = 1e-03s,\n1.5,10,,\n-2.25,20,,\n3,30.5,,\n", timed},
