@@ -93,7 +93,9 @@ func (s *source) Load(ctx context.Context, r Recording, channels []string) ([]Si
 
 // LoadStart is like the Load of c's source, but may leave out the end of a channel.
 // Given a channel's length and rate, keep returns how many samples are needed.
-func (c *Catalog) LoadStart(ctx context.Context, r Recording, channels []string, keep func(int, float64) int) ([]Signal, []Input, error) {
+func (c *Catalog) LoadStart(ctx context.Context, r Recording, channels []string,
+	keep func(int, float64) int,
+) ([]Signal, []Input, error) {
 	if s, ok := c.Source.(*source); ok {
 		return s.load(ctx, r, channels, keep)
 	}

@@ -109,7 +109,8 @@ func (f diagnoseFlags) read(notes io.Writer, path string) (sigfile.Signal, error
 	case s.Image != nil:
 		return s, fmt.Errorf("%s is an image, not a signal", path)
 	case s.Length > bearing.MaxSamples:
-		return s, fmt.Errorf("%s has %d samples, and the limit is %d: take a part of it at a steady speed", path, s.Length, bearing.MaxSamples)
+		return s, fmt.Errorf("%s has %d samples, and the limit is %d: take a part of it at a steady speed",
+			path, s.Length, bearing.MaxSamples)
 	case s.Rate == 0:
 		return s, fmt.Errorf("%s does not state its sampling rate: give --rate", path)
 	}

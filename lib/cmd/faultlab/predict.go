@@ -106,7 +106,8 @@ type looseFiles struct {
 func (f looseFiles) catalogs(t *trained.Model, paths []string, tables bool) (all []*dataset.Catalog, err error) {
 	switch channels := t.Framing.Channels; {
 	case tables && (f.reading.Rate > 0 || f.reading.Time != "" || f.reading.Encoding != "" || f.names != nil || f.attributes != nil):
-		return nil, usageError{errors.New("--rate, --time-column, --encoding, --channel and --attr are for recordings; in a catalog or feature table, add a column")}
+		return nil, usageError{errors.New("--rate, --time-column, --encoding, --channel and --attr are for recordings; " +
+			"in a catalog or feature table, add a column")}
 	case tables:
 		for _, path := range paths {
 			c, err := dataset.ReadCatalog(path)

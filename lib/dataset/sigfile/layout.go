@@ -43,9 +43,9 @@ func kindOf(s string) kind {
 	return words
 }
 
-func countKind(cells []string, k kind) (n int) {
+func countNumbers(cells []string) (n int) {
 	for _, s := range cells {
-		if kindOf(s) == k {
+		if kindOf(s) == number {
 			n++
 		}
 	}
@@ -99,7 +99,7 @@ func separator(lines []string) byte {
 	}
 	spaced := lists.Filter(lines, func(line string) bool {
 		cells := split(nil, line[:min(len(line), 4096)], spaces)
-		return len(cells) > 1 && countKind(cells, number) > 0 && !slices.ContainsFunc(cells, joined)
+		return len(cells) > 1 && countNumbers(cells) > 0 && !slices.ContainsFunc(cells, joined)
 	})
 	switch sep := cell.Separator(lines); {
 	case sep != ',' && 2*len(lists.Filter(lines, holds(sep))) > len(lines):
@@ -121,7 +121,7 @@ func layoutBy(head []string, sep byte) (layout, error) {
 			continue
 		}
 		rows[i] = split(nil, line, sep)
-		if countKind(rows[i], number) == 0 {
+		if countNumbers(rows[i]) == 0 {
 			continue
 		}
 		n := len(rows[i])
@@ -198,14 +198,17 @@ var axis = regexp.MustCompile(`(?i)^(x|x.axis|source)$`)
 // isUnits reports whether a line below a header gives its units: all are known,
 // or one is a unit of time below a time, or all are the same.
 func isUnits(line, header []string) bool {
-	named := func(cells []string) []string { return lists.Filter(cells, func(s string) bool { return s != "" }) }
 	for j, unit := range line {
 		if isTimeUnit(unit) && (timeName.MatchString(at(header, j)) || axis.MatchString(at(header, j))) {
 			return true
 		}
 	}
-	return !slices.ContainsFunc(line, func(s string) bool { return !units.MatchString(s) }) ||
-		len(lists.Distinct(named(line))) == 1 && len(lists.Distinct(named(header))) > 1 && len(named(line)) > 1 && countKind(header, number) == 0
+	if !slices.ContainsFunc(line, func(s string) bool { return !units.MatchString(s) }) {
+		return true
+	}
+	filled := func(s string) bool { return s != "" }
+	line, header = lists.Filter(line, filled), lists.Filter(header, filled)
+	return len(line) > 1 && len(lists.Distinct(line)) == 1 && len(lists.Distinct(header)) > 1 && countNumbers(header) == 0
 }
 
 func isTimeUnit(s string) bool { return timeUnits[strings.ToLower(strings.Trim(s, "[]() "))] != 0 }
@@ -245,14 +248,15 @@ func (l *layout) findHeader(head []string) error {
 	}
 	l.header = above[0]
 	if !isComment(head[nearest]) {
-		if err := l.checkHeader(nearest+1, len(above) == 2 && countKind(above[1], number) == 0); err != nil {
+		if err := l.checkHeader(nearest+1, len(above) == 2 && countNumbers(above[1]) == 0); err != nil {
 			return err
 		}
 	}
 	if len(above) == 2 && isUnits(above[0], above[1]) {
 		l.header = above[1]
 		for j, unit := range above[0][:min(len(above[0]), len(l.header))] {
-			if timeName.MatchString(l.header[j]) && strings.Trim(unit, "-[]() ") != "" || (j == 0 || axis.MatchString(l.header[j])) && isTimeUnit(unit) {
+			isAxis := (j == 0 || axis.MatchString(l.header[j])) && isTimeUnit(unit)
+			if isAxis || timeName.MatchString(l.header[j]) && strings.Trim(unit, "-[]() ") != "" {
 				l.header[j] += " " + unit
 			}
 		}

@@ -104,7 +104,10 @@ func (s segment) follows(first segment, rows int) bool {
 	offset, clock := start(s)
 	firstOffset, firstClock := start(first)
 	elapsed, t := cmp.Or(offset-firstOffset, math.Mod(clock-firstClock+day, day)), first.timing(1)
-	return elapsed == 0 || t.rate == 0 || t.rate == 1 || math.Abs(elapsed*t.rate-float64(rows)) <= 1+(t.slack+RateTolerance)*float64(rows)
+	if elapsed == 0 || t.rate == 0 || t.rate == 1 { // the file does not tell
+		return true
+	}
+	return math.Abs(elapsed*t.rate-float64(rows)) <= 1+(t.slack+RateTolerance)*float64(rows)
 }
 
 // findLVMColumns takes all columns as numbers but the comment, and X values that were not saved.

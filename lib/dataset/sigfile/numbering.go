@@ -30,7 +30,7 @@ func (l layout) nameColumns() []string {
 			continue
 		case l.header == nil && (j < first || j > last):
 			continue
-		case l.header != nil && name == "" && (j == 0 || k == missing): // an index, or a margin
+		case l.header != nil && name == "" && (j == 0 || k == missing || !used(j)): // an index, or a margin
 			continue
 		case k == missing && timeName.MatchString(name):
 			continue
@@ -83,6 +83,7 @@ func (s *sheet) takeRampAsTime(ramp timing) (bool, error) {
 		}
 		return true, nil
 	}
-	return false, fmt.Errorf("%w: the first column rises evenly. It is ch1, but earlier releases took it as time and called the second column ch1. "+
+	return false, fmt.Errorf("%w: the first column rises evenly. It is ch1, "+
+		"but earlier releases took it as time and called the second column ch1. "+
 		"Count from the first column, and give ch1 or %s with %s", ErrNumbering, NoTime, timeSetting)
 }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-// NoTime, as [Options.Time], says that a file has no time column.
+// NoTime is the [Options.Time] of a file with no time column.
 const NoTime = "none"
 
 // Options hold what a user states about a file. The zero value states nothing.
