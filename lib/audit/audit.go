@@ -56,7 +56,7 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 	a := &auditor{task: t, features: features}
 	giveaways := a.giveaways()
 	stop = Refusal(giveaways)
-	found = slices.Concat(giveaways, loneClasses(t), a.confounds(t), faultyChannels(t), MixedRates(t))
+	found = slices.Concat(giveaways, loneClasses(t), a.confounds(t), faultyChannels(t), doubtfulFiles(t), MixedRates(t))
 	copies := a.copies()
 	if len(copies) > 0 {
 		found = append(found, Finding{Check: "copies", Level: Leak, Fix: dropCopies,

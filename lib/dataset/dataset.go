@@ -4,8 +4,10 @@ package dataset
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // ErrUnavailable marks a built-in set whose files no source can supply, as
@@ -14,6 +16,11 @@ var ErrUnavailable = errors.New("data unavailable")
 
 // A Signal is one channel of a recording.
 type Signal = sigfile.Signal
+
+// Notes returns the doubts about signals, once each.
+func Notes(signals []Signal) []string {
+	return lists.Distinct(slices.Concat(lists.Map(signals, func(s Signal) []string { return s.Notes })...))
+}
 
 // A Recording is one row of a catalog.
 type Recording struct {

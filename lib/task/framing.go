@@ -164,6 +164,33 @@ func (s Spec) count(length int) (n int) {
 	return n
 }
 
+// A recording of more than longRecording samples, over all its channels, is read
+// only as far as its windows reach, but for at least auditedSamples.
+const (
+	longRecording  = 1 << 24
+	auditedSamples = 1 << 22
+)
+
+// reach returns the end of the last window that max_windows allows, or 0 if there is no such end.
+func (s Spec) reach() (end int) {
+	if s.MaxWindows == 0 || s.MaxWindows > MaxWindows || s.Window > MaxValues {
+		return 0
+	}
+	for _, f := range s.framings() {
+		end = max(end, (f.MaxWindows-1)*f.step()+f.Window)
+	}
+	return end
+}
+
+// keep returns how many samples to read from a channel. One that is resampled is
+// read whole, since every new sample depends on the mean of all.
+func (s Spec) keep(length int, rate float64) int {
+	if s.reach() == 0 || length*len(s.Channels) <= longRecording || s.Rate != 0 && s.Rate != rate {
+		return length
+	}
+	return max(s.reach(), auditedSamples/len(s.Channels))
+}
+
 // Signals returns the whole recording that row i is part of: the task's channels, resampled as its spec says.
 func (t *Task) Signals(ctx context.Context, i int) ([]dataset.Signal, error) {
 	if i < 0 || i >= t.Len() {

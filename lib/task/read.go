@@ -36,6 +36,7 @@ type Survey struct {
 	Sizes  []int         // of each channel after resampling, in samples or pixels
 	Traces []trace.Trace // of each channel as it was recorded
 	Inputs []dataset.Input
+	Notes  []string // doubts about how its files were read
 }
 
 // IsRead reports whether the recordings have been read, and cut into windows.
@@ -155,7 +156,8 @@ func (s *source) catalogKey() work.Key {
 		hash.Write(line)
 	}
 	cells := fmt.Sprintf("%x", hash.Sum(nil))
-	return work.NewKey(c.Name, c.Columns, cells, work.TypeKey(c.Source), c.Recipe, s.spec.Channels, s.spec.Rate, s.spec.Window)
+	return work.NewKey(c.Name, c.Columns, cells, work.TypeKey(c.Source), c.Recipe, s.spec.Channels, s.spec.Rate, s.spec.Window,
+		s.spec.reach())
 }
 
 // unchanged hashes each file again: a size and a time of change prove nothing.
@@ -215,7 +217,7 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 	parts := lists.Map(requests, func(*request) []Table { return make([]Table, len(recordings)) })
 	var total atomic.Int64
 	err := work.Each(ctx, "reading", len(recordings), func(r int) error {
-		raw, inputs, err := s.catalog.Source.Load(ctx, recordings[r], s.spec.Channels)
+		raw, inputs, err := s.catalog.LoadStart(ctx, recordings[r], s.spec.Channels, s.spec.keep)
 		if err != nil {
 			return err
 		}
@@ -225,7 +227,8 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 		case err != nil:
 			return named(err)
 		case first:
-			surveys[r] = Survey{Length: length, Sizes: lists.Map(signals, SizeOf), Traces: lists.Map(raw, trace.Of), Inputs: inputs}
+			surveys[r] = Survey{Length: length, Sizes: lists.Map(signals, SizeOf), Traces: lists.Map(raw, s.spec.trace), Inputs: inputs}
+			surveys[r].Notes = dataset.Notes(raw)
 		case !slices.Equal(inputs, s.surveys[r].Inputs):
 			return named(errChanged)
 		}
@@ -257,6 +260,15 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 		return nil
 	})
 	return surveys, parts, err
+}
+
+// trace sums up a signal for the audit, with its whole length if only its start was read.
+func (s Spec) trace(signal dataset.Signal) trace.Trace {
+	t := trace.Of(signal)
+	if t.Samples == s.keep(signal.Length, signal.Rate) {
+		t.Samples = signal.Length
+	}
+	return t
 }
 
 // stack puts the recordings' parts of a table one below the other.

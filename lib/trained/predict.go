@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -20,7 +21,7 @@ type Answer struct {
 	Recording string         `json:"recording"`
 	Class     string         `json:"class"`             // that most windows get; a tie goes to the highest summed score
 	Share     float64        `json:"share"`             // of the windows that get it, which is no probability
-	Warning   string         `json:"warning,omitempty"` // of a dead or clipped channel
+	Warning   string         `json:"warning,omitempty"` // of a dead or clipped channel, or a doubt about the file
 	Windows   []WindowAnswer `json:"windows"`
 }
 
@@ -116,6 +117,9 @@ func (q *queue) add(ctx context.Context, in *inquiry, raw []dataset.Signal, attr
 		} else if clipped {
 			in.Warning = cmp.Or(in.Warning, "channel "+s.Name+" is clipped")
 		}
+	}
+	if notes := dataset.Notes(raw); len(notes) > 0 {
+		in.Warning = strings.TrimSuffix(strings.Join(append(notes, in.Warning), "; "), "; ")
 	}
 	in.votes, in.sums = make([]float64, len(q.Classes)), make([]float64, len(q.Classes))
 	batch := max(1, 1<<20/len(q.Columns)) // windows at a time

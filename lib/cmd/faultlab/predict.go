@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +32,6 @@ func predictCommand() *cobra.Command {
 		Example: "  faultlab predict rig.model.json new/*.csv --rate 12000 --attr rpm=1750",
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			files.notes = cmd.ErrOrStderr()
 			o := options(cmd, paths[0])
 			t, err := experiment.ReadTrained(paths[0], o)
 			if err != nil {
@@ -98,7 +96,6 @@ type looseFiles struct {
 	dataset.Source // nil: only a study calls Digest
 
 	reading           sigfile.Options
-	notes             io.Writer
 	names, attributes []string
 }
 
@@ -147,19 +144,11 @@ func (f looseFiles) Load(_ context.Context, r dataset.Recording, channels []stri
 	if err != nil {
 		return nil, nil, err
 	}
-	var notes []string
-	for c, s := range signals {
-		notes = append(notes, s.Notes...)
+	for c := range signals {
 		signals[c].Name = channels[c]
 	}
-	printing.Lock()
-	defer printing.Unlock()
-	printNotes(f.notes, r.ID, lists.Distinct(notes))
 	return signals, nil, nil
 }
-
-// printing guards the notes of files that are read at the same time.
-var printing sync.Mutex
 
 var errChannel = errors.New("it has no channel")
 
@@ -189,11 +178,5 @@ func readByOwnNames(o sigfile.Options, path string, channels []string) ([]datase
 			return nil, fmt.Errorf("%s: %w %q, and has %s", path, errChannel, channels[c], strings.Join(has, "; "))
 		}
 	}
-	signals, err = o.ReadChannels(path, own...)
-	for c := range signals {
-		if own[c] != channels[c] {
-			signals[c].Notes = append(signals[c].Notes, fmt.Sprintf("%s is used as the channel %s", own[c], channels[c]))
-		}
-	}
-	return signals, err
+	return o.ReadChannels(path, own...)
 }

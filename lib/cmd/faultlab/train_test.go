@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -38,6 +39,11 @@ func TestPredict(t *testing.T) {
 	files := exampleRecordings(t)
 	files["s.toml"] = strings.Replace(envelopeStudy, "loads = 1 }", "loads = 2 }", 1) + "[[split]]\nhold_out = 'load'\n"
 	files["flat.csv"] = "vibration\n" + strings.Repeat("0.5\n", 12000)
+	var ramp []byte
+	for i := range 12000 { // a model from an earlier release calls the second column ch1
+		ramp = fmt.Appendf(ramp, "%.6f,%d.5\n", float64(i)/12000, i*i%7)
+	}
+	files["ramp.csv"] = string(ramp)
 	files["own.csv"] = "X7_vibration,X7_other\n" + strings.Repeat("0.5,1.5\n", 12000)
 	files["c.csv"] = "file,vibration,rpm,type\nnew/monday.wav,ch1,1780,6205\n"
 	inFolderOf(t, files)
@@ -47,7 +53,8 @@ func TestPredict(t *testing.T) {
 	expect(t, "predict models/knn.json flat.csv own.csv --rate 12000", 0, "channel vibration is dead\nown.csv,")
 	expect(t, "predict models/knn.json flat.csv --rate 8000", 1, "at 8000 Hz, and the model was trained at 12000 Hz")
 	expect(t, "predict models/knn.json new/monday.wav flat.csv --rate 12000", 1, `no channel "vibration"`, "--channel", "\nflat.csv,")
-	expect(t, "predict models/knn.json new/monday.wav --channel ch1 --rate 8000", 1, "header gives 12000 Hz", "at 8000 Hz")
+	expect(t, "predict models/knn.json new/monday.wav --channel ch1 --rate 8000", 1, "at 8000 Hz")
+	expect(t, "predict models/knn.json ramp.csv --channel ch1", 0, "the first column is taken as time")
 	expect(t, "predict models/knn.json new/monday.wav --channel a,b", 2)
 	expect(t, "predict s.toml new/monday.wav", 1, "no model")
 
