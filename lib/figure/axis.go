@@ -69,8 +69,8 @@ func (s span) ticks(n float64) []plot.Tick {
 // logTicks returns about n powers of ten within s, and twice and five times each where there is room.
 func (s span) logTicks(n float64) []plot.Tick {
 	decades := math.Log10(s.high) - math.Log10(s.low)
-	if decades < 1 {
-		return s.ticks(n)
+	if decades < 1 { // even steps crowd at the high end, by up to the ratio of the ends
+		return s.ticks(n / (1 + decades))
 	}
 	multiples := []float64{1}
 	if decades <= max(n/2, 2) {

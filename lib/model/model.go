@@ -18,6 +18,9 @@ type Data struct {
 	Units   []int       // the physical unit of each row, for learners that hold rows out themselves
 	Classes []string    // sorted
 	Columns []string    // the name of each feature
+	// Target holds rows of the domain that will be tested, with no labels, where the split gives
+	// any. They are never the test rows themselves. Only an [Adapter] gets them.
+	Target [][]float64
 }
 
 // Subset returns the given rows of d. The rows of X are shared, not copied.
@@ -47,6 +50,18 @@ type Learner interface {
 // A Classifier is a fitted model. Its answer for a row depends on no other row.
 type Classifier interface {
 	Predict(x [][]float64) (Prediction, error)
+}
+
+// An Adapter is a Learner that may learn from [Data.Target] too.
+type Adapter interface {
+	// Adapts reports whether it does so with its present settings.
+	Adapts() bool
+}
+
+// Adapts reports whether a learner needs [Data.Target].
+func Adapts(l Learner) bool {
+	a, ok := l.(Adapter)
+	return ok && a.Adapts()
 }
 
 // A GridLearner shares work between the points of a grid.
