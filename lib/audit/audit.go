@@ -46,7 +46,6 @@ type Split struct {
 type auditor struct {
 	task     *task.Task
 	features []*task.Task
-	varied   map[string]bool // see repeats
 }
 
 // Check audits a task and its splits. Features holds the task with each model's features; distances

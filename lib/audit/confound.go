@@ -220,7 +220,7 @@ func (a *auditor) confounds(t *task.Task) (found []Finding) {
 		if column == spec.Label || column == spec.Unit || column == "rate" && signals || column == "file" || strings.HasPrefix(column, "file.") {
 			continue
 		}
-		if column == "rpm" || a.repeats(column) {
+		if column == "rpm" || a.task.Catalog().Repeats(column) {
 			found = append(found, confound(t, column, a.cell(column))...)
 		}
 	}
@@ -230,17 +230,16 @@ func (a *auditor) confounds(t *task.Task) (found []Finding) {
 // loneClasses reports the classes that have one unit.
 func loneClasses(t *task.Task) []Finding {
 	var lone []string
-	for class, name := range t.Classes() {
-		if units := t.Filter(func(r task.Row) bool { return r.Class == class }).Units(); len(units) == 1 {
-			lone = append(lone, fmt.Sprintf("%s (%s)", name, units[0]))
-		}
+	for _, name := range t.LoneClasses() {
+		units := t.Filter(func(r task.Row) bool { return t.Classes()[r.Class] == name }).Units()
+		lone = append(lone, fmt.Sprintf("%s (%s)", name, units[0]))
 	}
 	if len(lone) == 0 {
 		return nil
 	}
 	return []Finding{{Check: "one-unit", Level: Confound,
 		Detail: "a class with one unit cannot be told from that unit: " + lists.Text(lone),
-		Fix:    "record a second unit of each such class, or leave the class out with `where`"}}
+		Fix:    secondUnitFix(t)}}
 }
 
 // MissingClass reports the first fold whose training rows lack a class.
@@ -253,7 +252,7 @@ func MissingClass(t *task.Task, folds []task.Fold) []Finding {
 		name, units := t.Classes()[class], t.Filter(func(r task.Row) bool { return r.Class == class }).Units()
 		fix := "hold out fewer of its units at a time, or leave the class out with `where`"
 		if len(units) == 1 {
-			fix = fmt.Sprintf("record a second unit, leave the class out with `where`, or accept a leaky score with shared = [%q] in [data]", name)
+			fix = loneFix(t)
 		}
 		return []Finding{{Check: "missing-class", Level: Confound, Fix: fix,
 			Detail: fmt.Sprintf("the training set of fold %d lacks class %q, whose units are: %s", f.Number, name, lists.Text(units))}}

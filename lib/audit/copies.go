@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -19,7 +20,7 @@ func (a *auditor) copies() [][]int {
 	var groups [][]int
 	if len(a.task.Spec().Channels) == 0 && len(a.features) > 0 {
 		x := a.features[0].X()
-		groups = lists.Filter(lists.Gather(len(x), func(r int) string { return rowKey(x[r]) }), func(same []int) bool {
+		groups = lists.Filter(lists.Gather(len(x), func(r int) [sha256.Size]byte { return rowKey(x[r]) }), func(same []int) bool {
 			return len(same) > 1 && detailed(x[same[0]])
 		})
 	} else {
@@ -39,9 +40,9 @@ func detailed(row []float64) bool {
 	return len(values) >= 8 || precise >= 3
 }
 
-func rowKey(row []float64) string {
+func rowKey(row []float64) [sha256.Size]byte {
 	bits, _ := binary.Append(nil, binary.LittleEndian, row) // which fails only for a type of no fixed size
-	return string(bits)
+	return sha256.Sum256(bits)
 }
 
 // straddling returns the groups of copies that some fold has on both sides, as different recordings.

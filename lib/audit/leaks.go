@@ -17,13 +17,7 @@ func leaks(t *task.Task, folds []task.Fold) []Finding {
 	if len(units) == 0 {
 		return nil
 	}
-	fix := fmt.Sprintf("set hold_out = %q for a score on new units", t.Spec().Unit)
-	if !slices.ContainsFunc(t.FirstRows(), func(r task.Row) bool {
-		_, both := slices.BinarySearch(units, r.Unit)
-		return both && !slices.Contains(t.Spec().Shared, t.Classes()[r.Class])
-	}) {
-		fix = "record a second unit of each shared class, or leave the class out with `where`"
-	}
+	fix := unitsFix(t, len(units))
 	names := t.UnitNames()
 	found := []Finding{{Check: "units", Level: Leak, Fix: fix,
 		Detail: fmt.Sprintf("%d of %d units are on both sides: %s", len(units), len(names), lists.Text(lists.Pick(names, units)))}}

@@ -26,85 +26,94 @@ var reserved = map[string]string{
 
 func isFile(column string) bool { return column == "file" || strings.HasPrefix(column, ownFile) }
 
-// ReadCatalog reads a user's catalog: a table with a row a recording, whose
+// ReadCatalog reads a user's catalog: a table with one row per recording, whose
 // files are relative to it. With no file column it is a ready feature table.
-func ReadCatalog(file string) (*Catalog, error) {
-	t, err := ReadTable(file, "file")
-	if err != nil {
-		return nil, err
-	}
-	dir, err := filepath.Abs(filepath.Dir(file))
+func ReadCatalog(file string) (c *Catalog, err error) {
+	s, err := sourceBeside(file)
 	if err != nil {
 		return nil, err
 	}
 	name := filepath.Base(file)
-	s := &source{files: folder(dir)}
-	c, err := newCatalog(name, t, s)
+	err = withTable(file, []string{"file"}, func(f *tableFile) error {
+		if err := nameReserved(f.header); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(f.header, isFile) {
+			s.table = []Input{{name, f.sha256}}
+			c, err = newFeatureTable(name, f, s)
+			return err
+		}
+		t, err := f.table()
+		if err == nil {
+			c, err = newCatalog(name, t, s)
+		}
+		return err
+	})
+	return c, err
+}
+
+// NewCatalog returns the catalog that t would be if it were saved as file. It may change t.
+func NewCatalog(file string, t *Table) (*Catalog, error) {
+	s, err := sourceBeside(file)
+	if err != nil {
+		return nil, err
+	}
+	c, err := newCatalog(filepath.Base(file), t, s)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
-	}
-	if !slices.ContainsFunc(c.Columns, isFile) {
-		s.table = []Input{{name, t.SHA256}}
 	}
 	return c, nil
 }
 
+func sourceBeside(file string) (*source, error) {
+	dir, err := filepath.Abs(filepath.Dir(file))
+	return &source{files: folder(dir)}, err
+}
+
+// nameReserved gives the reserved columns of a header their plain names.
+func nameReserved(header []string) error {
+	for j, column := range header {
+		plain, isReserved := reserved[cell.Fold(column)]
+		n := len(ownFile)
+		switch {
+		case isReserved && slices.Contains(header[:j], plain):
+			return fmt.Errorf("two columns give the %s", plain)
+		case isReserved:
+			header[j] = plain
+		case len(column) > n && strings.EqualFold(column[:n], ownFile):
+			header[j] = ownFile + column[n:]
+		}
+	}
+	return nil
+}
+
 // newCatalog makes the catalog of t's rows, and readies s to load them.
 func newCatalog(name string, t *Table, s *source) (*Catalog, error) {
-	for j, column := range t.Header {
-		if plain, ok := reserved[cell.Fold(column)]; ok {
-			if slices.Contains(t.Header[:j], plain) {
-				return nil, fmt.Errorf("two columns give the %s", plain)
-			}
-			t.Header[j] = plain
-		} else if n := len(ownFile); len(column) > n && strings.EqualFold(column[:n], ownFile) {
-			t.Header[j] = ownFile + column[n:]
-		}
+	if err := nameReserved(t.Header); err != nil {
+		return nil, err
 	}
-	hasFiles := slices.ContainsFunc(t.Header, isFile)
 	c := &Catalog{Name: name, Columns: t.Header, Recordings: make([]Recording, len(t.Rows)), Source: s}
 	s.columns, s.spelled, s.rowsIn = c.Columns, map[[2]string]string{}, map[string]int{}
-	repeats, lines := map[string]int{}, map[string]int{}
 	for i, row := range t.Rows {
-		r := Recording{ID: "row " + strconv.Itoa(i+1), Attr: make(map[string]string, len(row))}
+		c.Recordings[i] = Recording{ID: rowID(i), Attr: make(map[string]string, len(row))}
 		for j, column := range t.Header {
-			if hasFiles {
-				var err error
-				if row[j], err = plainCell(column, row[j]); err != nil {
-					return nil, fmt.Errorf("line %d: %w", t.Lines[i], err)
-				}
-			}
-			r.Attr[column] = row[j]
+			c.Recordings[i].Attr[column] = row[j]
 		}
-		if hasFiles {
-			whole := strings.Join(row, "\x00")
-			if first, ok := lines[whole]; ok {
-				return nil, fmt.Errorf("line %d repeats line %d; delete one", t.Lines[i], first)
-			}
-			lines[whole] = t.Lines[i]
-			files := c.files(r)
-			if len(files) == 0 {
-				return nil, fmt.Errorf("line %d names no file", t.Lines[i])
-			}
-			r.ID = files[0]
-			if r.Attr["row"] != "" {
-				r.ID += " row " + r.Attr["row"]
-				for _, file := range files {
-					s.rowsIn[file]++
-				}
-			}
-			for id := r.ID; repeats[r.ID] > 0; repeats[id]++ {
-				r.ID = fmt.Sprintf("%s#%d", id, repeats[id]+1)
-			}
-			repeats[r.ID]++
+	}
+	if slices.ContainsFunc(t.Header, isFile) {
+		if err := c.identify(t, s); err != nil {
+			return nil, err
 		}
-		c.Recordings[i] = r
 	}
 	for j, column := range t.Header {
-		if isFile(column) || isMeasurement(t.Rows, j) {
+		if isFile(column) {
 			continue
 		}
-		usual := usualSpellings(t.Rows, j)
+		counts := map[string]int{}
+		for _, row := range t.Rows {
+			counts[row[j]]++
+		}
+		usual := usualSpellings(counts)
 		for i, row := range t.Rows {
 			if spelling, ok := usual[row[j]]; ok {
 				s.spelled[[2]string{c.Recordings[i].ID, column}] = row[j]
@@ -113,6 +122,44 @@ func newCatalog(name string, t *Table, s *source) (*Catalog, error) {
 		}
 	}
 	return c, nil
+}
+
+func rowID(i int) string { return "row " + strconv.Itoa(i+1) }
+
+// identify checks the reserved cells of each recording, and names it after its file.
+func (c *Catalog) identify(t *Table, s *source) (err error) {
+	repeats, lines := map[string]int{}, map[string]int{}
+	for i, row := range t.Rows {
+		r := &c.Recordings[i]
+		for j, column := range t.Header {
+			row[j], err = plainCell(column, row[j])
+			if err != nil {
+				return fmt.Errorf("line %d: %w", t.Lines[i], err)
+			}
+			r.Attr[column] = row[j]
+		}
+		whole := strings.Join(row, "\x00")
+		if first, ok := lines[whole]; ok {
+			return fmt.Errorf("line %d repeats line %d; delete one", t.Lines[i], first)
+		}
+		lines[whole] = t.Lines[i]
+		files := c.files(*r)
+		if len(files) == 0 {
+			return fmt.Errorf("line %d names no file", t.Lines[i])
+		}
+		r.ID = files[0]
+		if r.Attr["row"] != "" {
+			r.ID += " row " + r.Attr["row"]
+			for _, file := range files {
+				s.rowsIn[file]++
+			}
+		}
+		for id := r.ID; repeats[r.ID] > 0; repeats[id]++ {
+			r.ID = fmt.Sprintf("%s#%d", id, repeats[id]+1)
+		}
+		repeats[r.ID]++
+	}
+	return nil
 }
 
 // files lists the files that r names.
@@ -156,58 +203,6 @@ func plainCell(column, s string) (string, error) {
 	return strconv.FormatFloat(value, 'f', -1, 64), nil
 }
 
-// valueKey is the same for cells that differ only in case, in spaces, or in how
-// they write one number. A name like 1e3, and a serial number too long for a
-// float64, stay text.
-func valueKey(s string) string {
-	key := cell.Fold(s)
-	if len(key) > 15 || strings.Trim(key, "+-.0123456789e") != "" || strings.Contains(key, "e") && !strings.ContainsAny(key[1:], ".+-") {
-		return key
-	}
-	if value, err := strconv.ParseFloat(key, 64); err == nil {
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-	return key
-}
-
-// isMeasurement reports a column that begins with a hundred rows of mostly
-// distinct fractions. It names no class or unit, so its spellings do not matter.
-func isMeasurement(rows [][]string, j int) bool {
-	fractions := map[float64]bool{}
-	for _, row := range rows[:min(len(rows), 100)] {
-		if value, err := strconv.ParseFloat(row[j], 64); err == nil && value-math.Floor(value) > 0 {
-			fractions[value] = true
-		}
-	}
-	return len(fractions) > 90
-}
-
-// usualSpellings maps each rarer spelling of a value in column j to the
-// commonest one. Ties go to the last in code-point order, so to lower case.
-func usualSpellings(rows [][]string, j int) map[string]string {
-	counts := map[string]int{}
-	for _, row := range rows {
-		counts[row[j]]++
-	}
-	best := make(map[string]string, len(counts))
-	for s, n := range counts {
-		key := valueKey(s)
-		if other, ok := best[key]; !ok || n > counts[other] || n == counts[other] && s > other {
-			best[key] = s
-		}
-	}
-	if len(best) == len(counts) {
-		return nil
-	}
-	usual := map[string]string{}
-	for s := range counts {
-		if spelling := best[valueKey(s)]; spelling != s {
-			usual[s] = spelling
-		}
-	}
-	return usual
-}
-
 // Column returns the catalog's own spelling of a column's name, which may
 // differ from name in case and spaces.
 func (c *Catalog) Column(name string) (string, error) {
@@ -220,7 +215,8 @@ func (c *Catalog) Column(name string) (string, error) {
 
 // Where returns the catalog of the recordings that hold, in each of the given
 // columns, one of its values. Case, spaces and the spelling of a number do not
-// matter. A value that no recording holds is an error.
+// matter. A value that no recording holds is an error, and so is one that
+// the column spells in several ways.
 func (c *Catalog) Where(values map[string][]string) (*Catalog, error) {
 	kept := *c
 	kept.Recordings = slices.Clone(c.Recordings)
@@ -229,20 +225,21 @@ func (c *Catalog) Where(values map[string][]string) (*Catalog, error) {
 		if err != nil {
 			return nil, err
 		}
-		held := map[string]string{}
-		for _, r := range c.Recordings {
-			held[valueKey(r.Attr[column])] = r.Attr[column]
-		}
+		held := c.values(column)
+		spellings := byLooseKey(held)
 		wanted := map[string]bool{}
 		for _, value := range values[name] {
-			if _, ok := held[valueKey(value)]; !ok {
-				delete(held, "")
+			same := spellings[looseKey(value)]
+			if len(same) == 0 {
 				return nil, fmt.Errorf("no recording of %s has %s = %q; the values are: %s",
-					c.Name, column, value, cell.List(slices.Sorted(maps.Values(held))))
+					c.Name, column, value, cell.List(slices.DeleteFunc(held, func(s string) bool { return s == "" })))
 			}
-			wanted[valueKey(value)] = true
+			if len(same) > 1 {
+				return nil, c.doubt(column, same)
+			}
+			wanted[same[0]] = true
 		}
-		kept.Recordings = slices.DeleteFunc(kept.Recordings, func(r Recording) bool { return !wanted[valueKey(r.Attr[column])] })
+		kept.Recordings = slices.DeleteFunc(kept.Recordings, func(r Recording) bool { return !wanted[r.Cell(column)] })
 	}
 	if len(kept.Recordings) == 0 {
 		return nil, errors.New("no recording of " + c.Name + " meets all the conditions at once")

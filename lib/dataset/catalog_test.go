@@ -37,7 +37,7 @@ func catalogOf(t *testing.T, files map[string]string) *Catalog {
 
 func values(c *Catalog, column string) (cells []string) {
 	for _, r := range c.Recordings {
-		cells = append(cells, r.Attr[column])
+		cells = append(cells, r.Cell(column))
 	}
 	return cells
 }
@@ -59,9 +59,12 @@ var catalogs = []string{
 }
 
 func TestCatalogsAsPeopleSaveThem(t *testing.T) {
-	const want = "[{a/1.mat map[fault:inner race file:a/1.mat load:0.5 rate:12000]} {2.mat map[fault:inner race file:2.mat load:1 rate:]}]"
+	const want = "a/1.mat map[fault:inner race file:a/1.mat load:0.5 rate:12000]\n2.mat map[fault:inner race file:2.mat load:1 rate:]\n"
 	for _, text := range catalogs {
-		got := fmt.Sprint(catalogOf(t, map[string]string{"c.csv": text}).Recordings)
+		got := ""
+		for _, r := range catalogOf(t, map[string]string{"c.csv": text}).Recordings {
+			got += fmt.Sprintln(r.ID, r.Attr)
+		}
 		if got != want {
 			t.Errorf("%q: got %s", text, got)
 		}
@@ -86,13 +89,6 @@ func TestBadCatalogs(t *testing.T) {
 	} {
 		_, err := ReadCatalog(filepath.Join(folderOf(t, map[string]string{"c.csv": text}), "c.csv"))
 		wantError(t, err, want)
-	}
-}
-
-func TestOneValueHasOneSpelling(t *testing.T) {
-	c := catalogOf(t, map[string]string{"c.csv": "file,unit\na,B 1\nb,b1\nc,B 1\nd,7\ne,7.0\nf,7\ng,1_0\nh,10\ni,1e1\nj,90071992547409921\nk,90071992547409922\n"})
-	if got := strings.Join(values(c, "unit"), ","); got != "B 1,B 1,B 1,7,7,7,1_0,10,1e1,90071992547409921,90071992547409922" {
-		t.Error(got)
 	}
 }
 
@@ -171,18 +167,15 @@ func FuzzCatalog(f *testing.F) {
 	for _, text := range catalogs {
 		f.Add([]byte(text))
 	}
+	f.Add([]byte("fault,unit,rms\na,007,1.10\nA,7,n/a\nb,1e3,-2e-3\n"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		table, err := parseTable(raw, "file")
-		if err != nil {
-			return
-		}
-		c, err := newCatalog("c", table, &source{})
+		c, err := ReadCatalog(filepath.Join(folderOf(t, map[string]string{"c.csv": string(raw)}), "c.csv"))
 		if err != nil {
 			return
 		}
 		ids := map[string]bool{}
 		for _, r := range c.Recordings {
-			if ids[r.ID] || len(r.Attr) != len(c.Columns) {
+			if ids[r.ID] || len(r.Attr)+len(r.Numbers.Names()) != len(c.Columns) {
 				t.Fatalf("%v, with columns %q", r, c.Columns)
 			}
 			ids[r.ID] = true

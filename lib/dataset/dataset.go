@@ -25,14 +25,24 @@ func Notes(signals []Signal) []string {
 // A Recording is one row of a catalog.
 type Recording struct {
 	ID   string            // unique in its catalog and the same on every machine; as a rule, the file
-	Attr map[string]string // every cell of the row, by column name
+	Attr map[string]string // the cells of the row by column name, except its Numbers; rows may share one map
+	// Numbers holds the measurements of a feature table, for which Attr would take twenty times the memory.
+	Numbers Numbers
+}
+
+// Cell returns the text in any column of the recording's row.
+func (r Recording) Cell(column string) string {
+	if j, ok := r.Numbers.find(column); ok {
+		return r.Numbers.Text(j)
+	}
+	return r.Attr[column]
 }
 
 // A Catalog lists recordings and knows how to load them.
 type Catalog struct {
 	Name       string
 	Simulated  bool
-	Columns    []string // the keys of each recording's Attr, in order
+	Columns    []string // in order
 	Recordings []Recording
 	Source     Source
 	// Recipe holds all that a simulator's samples depend on: its settings and its seed.

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"crypto/sha256"
@@ -50,69 +51,131 @@ func findColumn(columns []string, name string) (int, error) {
 // ReadTable reads a table separated by commas, semicolons, tabs or bars. It
 // passes over a title above the header, empty rows, comments and columns with no
 // name. A row that holds one of the expected column names is the header.
-func ReadTable(path string, expected ...string) (*Table, error) {
-	f, size, err := sigfile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	if size > MaxTableBytes {
-		return nil, fmt.Errorf("%s: %w: the limit is %d bytes a table", path, sigfile.ErrLimit, int64(MaxTableBytes))
-	}
-	raw := make([]byte, size)
-	if _, err := io.ReadFull(f, raw); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	t, err := parseTable(raw, expected...)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return t, nil
+func ReadTable(path string, expected ...string) (t *Table, err error) {
+	err = withTable(path, expected, func(f *tableFile) error {
+		t, err = f.table()
+		return err
+	})
+	return t, err
 }
 
 func parseTable(raw []byte, expected ...string) (*Table, error) {
-	sum := sha256.Sum256(raw)
-	t := &Table{SHA256: hex.EncodeToString(sum[:])}
-	text, err := tableText(raw)
+	f, err := openTable(io.NewSectionReader(bytes.NewReader(raw), 0, int64(len(raw))), expected)
 	if err != nil {
 		return nil, err
 	}
-	sep := cell.Separator(strings.Split(string(text[:min(len(text), 256<<10)]), "\n"))
-	if bytes.Count(text, []byte{sep})+bytes.Count(text, []byte{'\n'}) > MaxTableCells {
-		return nil, errCells
-	}
-	err = t.split(text, sep, false)
-	if errors.Is(err, csv.ErrBareQuote) { // as in: 5" pipe
-		err = t.split(text, sep, true)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := t.takeHeader(expected); err != nil {
-		return nil, err
-	}
-	return t, t.plainNumbers(sep == ';')
+	return f.table()
 }
+
+// withTable opens the table at path for the time of a call, and names it in any error.
+func withTable(path string, expected []string, use func(*tableFile) error) error {
+	file, size, err := sigfile.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	f, err := openTable(io.NewSectionReader(file, 0, size), expected)
+	if err == nil {
+		err = use(f)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// A tableFile is a table that has been read through once, to check it and to learn
+// which columns hold numbers. Its cells are not kept: a second reading gives them.
+type tableFile struct {
+	header []string
+	isText []bool // by column
+	rows   int
+	sha256 string
+
+	file       *io.SectionReader
+	separator  byte
+	returns    bool     // lines end in a carriage return alone
+	bareQuotes bool     // as in: 5" pipe
+	headerRow  []string // as in the file, with the columns that have no name
+	headerLine int
+	named      []int  // where the header's columns are in the file
+	respell    []bool // by column: some number is not in Go's syntax
+}
+
+func openTable(file *io.SectionReader, expected []string) (*tableFile, error) {
+	if file.Size() > MaxTableBytes {
+		return nil, fmt.Errorf("%w: the limit is %d bytes a table", sigfile.ErrLimit, int64(MaxTableBytes))
+	}
+	f := &tableFile{file: file}
+	head, err := io.ReadAll(io.LimitReader(cell.Text(f.start(), encoding.Nop), 256<<10))
+	if err != nil {
+		return nil, err
+	}
+	f.returns = !bytes.Contains(head, []byte("\n")) && bytes.Contains(bytes.TrimRight(head, "\r"), []byte("\r"))
+	f.separator = cell.Separator(strings.FieldsFunc(string(head), func(r rune) bool { return r == '\n' || r == '\r' }))
+	if err := f.checkSize(); err != nil {
+		return nil, err
+	}
+	err = f.survey(expected)
+	if errors.Is(err, csv.ErrBareQuote) {
+		f.bareQuotes = true
+		err = f.survey(expected)
+	}
+	return f, err
+}
+
+func (f *tableFile) start() io.Reader { return io.NewSectionReader(f.file, 0, f.file.Size()) }
 
 var errCells = fmt.Errorf("%w: the limit is %d cells a table", sigfile.ErrLimit, MaxTableCells)
 
-// tableText returns raw as UTF-8 whose lines end in a line feed.
-func tableText(raw []byte) ([]byte, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, len(raw)+bytes.MinRead))
-	if _, err := buffer.ReadFrom(cell.Text(bytes.NewReader(raw), encoding.Nop)); err != nil {
-		return nil, err
+// checkSize counts the separators of a large file, which is far quicker than to read its cells.
+func (f *tableFile) checkSize() error {
+	if f.file.Size() <= MaxTableCells {
+		return nil
 	}
-	text := buffer.Bytes()
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
-	n := 0
-	for line := range bytes.Lines(text) {
-		if n++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("line %d is not UTF-8 text; save the table as CSV in UTF-8", n)
+	in, buffer := f.start(), make([]byte, 1<<20)
+	for cells := 0; cells <= MaxTableCells; {
+		n, err := in.Read(buffer)
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
+		if err != nil {
+			return err
+		}
+		cells += bytes.Count(buffer[:n], []byte{f.separator}) + bytes.Count(buffer[:n], []byte{'\n'})
 	}
-	return text, nil
+	return errCells
+}
+
+// table returns all the cells.
+func (f *tableFile) table() (*Table, error) {
+	t := &Table{Header: f.header, SHA256: f.sha256}
+	err := f.each(func(row []string, line int) {
+		t.Rows = append(t.Rows, slices.Clone(row))
+		t.Lines = append(t.Lines, line)
+	})
+	return t, err
+}
+
+// each reads the rows again, with their numbers in Go's syntax. A row is valid only during the call.
+func (f *tableFile) each(use func(row []string, line int)) error {
+	var marks cell.Marks
+	digest, err := f.readBody(func(row []string, line int) error {
+		for j, s := range row {
+			if !f.respell[j] || f.isText[j] {
+				continue
+			}
+			if _, plain, ok := marks.Number(s); ok {
+				row[j] = plain
+			}
+		}
+		use(row, line)
+		return nil
+	})
+	if err == nil && digest != f.sha256 {
+		err = errors.New("it changed while it was read")
+	}
+	return err
 }
 
 func filled(row []string) (n int) {
@@ -124,29 +187,77 @@ func filled(row []string) (n int) {
 	return n
 }
 
-// split sets the rows of t to those of text that are not ignorable.
-func (t *Table) split(text []byte, sep byte, lazy bool) error {
-	r := csv.NewReader(bytes.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = rune(sep), -1, lazy, sep != '\t'
-	t.Rows, t.Lines = nil, nil
+// readRows passes on each row that is not ignorable, and returns the SHA-256 of the file.
+func (f *tableFile) readRows(use func(row []string, line int) error) (string, error) {
+	hash := sha256.New()
+	text := cell.Text(io.TeeReader(f.start(), hash), encoding.Nop)
+	if f.returns {
+		text = lineFeeds{text}
+	}
+	r := csv.NewReader(bufio.NewReaderSize(text, 64<<10))
+	r.Comma = rune(f.separator)
+	r.FieldsPerRecord = -1
+	r.LazyQuotes = f.bareQuotes
+	r.TrimLeadingSpace = f.separator != '\t'
+	r.ReuseRecord = true
 	for {
 		row, err := r.Read()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return hex.EncodeToString(hash.Sum(nil)), nil
 		}
 		if err != nil {
-			return err
+			return "", err
 		}
+		line, _ := r.FieldPos(0)
 		for i, s := range row {
-			if row[i] = cell.Trim(s); strings.HasPrefix(row[i], "'") && isFormula(row[i][1:]) {
+			if !isUTF8Text(s) {
+				return "", fmt.Errorf("line %d is not UTF-8 text; save the table as CSV in UTF-8", line)
+			}
+			row[i] = cell.Trim(s)
+			if strings.HasPrefix(row[i], "'") && isFormula(row[i][1:]) {
 				row[i] = row[i][1:]
 			}
 		}
-		if !ignorable(row) {
-			line, _ := r.FieldPos(0)
-			t.Rows, t.Lines = append(t.Rows, row), append(t.Lines, line)
+		if ignorable(row) {
+			continue
+		}
+		if err := use(row, line); err != nil {
+			return "", err
 		}
 	}
+}
+
+func isUTF8Text(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }
+
+// lineFeeds reads each carriage return as a line feed.
+type lineFeeds struct{ io.Reader }
+
+func (r lineFeeds) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
+}
+
+// readBody is readRows for the rows below the header, which it fits to the header.
+func (f *tableFile) readBody(use func(row []string, line int) error) (string, error) {
+	fitted := make([]string, len(f.named))
+	width := len(f.headerRow)
+	return f.readRows(func(row []string, line int) error {
+		if line <= f.headerLine || slices.Equal(row, f.headerRow) { // tables may be pasted together
+			return nil
+		}
+		if len(row) > width && filled(row[width:]) > 0 {
+			return fmt.Errorf("line %d has %d cells and the header has %d; quote a cell that holds the separator",
+				line, len(row), width)
+		}
+		for to, from := range f.named {
+			fitted[to] = ""
+			if from < len(row) {
+				fitted[to] = row[from]
+			}
+		}
+		return use(fitted, line)
+	})
 }
 
 var totals = regexp.MustCompile(`(?i)^(grand )?(totals?|sum):?$`)
@@ -163,12 +274,26 @@ func ignorable(row []string) bool {
 // unnamed matches the heading of a column that has none, as pandas writes it back too.
 var unnamed = regexp.MustCompile(`^(Unnamed: \d+)?$`)
 
-// takeHeader finds the header among the rows, and fits those below it to it.
-func (t *Table) takeHeader(expected []string) error {
-	if len(t.Rows) == 0 {
+var errEnough = errors.New("enough rows")
+
+// findHeader looks for the header among the first rows.
+func (f *tableFile) findHeader(expected []string) error {
+	var top [][]string
+	var lines []int
+	_, err := f.readRows(func(row []string, line int) error {
+		top = append(top, slices.Clone(row))
+		lines = append(lines, line)
+		if len(top) == 100 {
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errEnough) {
+		return err
+	}
+	if len(top) == 0 {
 		return errors.New("the table is empty")
 	}
-	top := t.Rows[:min(len(t.Rows), 100)]
 	sizes := lists.GroupBy(lists.Map(top, filled), func(n int) int { return n })
 	usual := slices.MaxFunc(sizes, func(a, b []int) int { return cmp.Or(len(a)-len(b), a[0]-b[0]) })[0]
 	at := slices.IndexFunc(top, func(row []string) bool {
@@ -179,76 +304,68 @@ func (t *Table) takeHeader(expected []string) error {
 			return 3*filled(row) > 2*usual || row[0] == "" && filled(row)+1 == usual
 		})
 	}
-	header, rows, lines := t.Rows[at], t.Rows[at+1:], t.Lines[at+1:]
-	var named []int
+	f.headerRow, f.headerLine = top[at], lines[at]
+	f.named, f.header = nil, nil
 	seen := map[string]bool{}
-	for i, name := range header {
+	for i, name := range f.headerRow {
 		if unnamed.MatchString(name) {
 			continue
 		}
 		if seen[cell.Fold(name)] {
-			return fmt.Errorf("line %d: two columns are called %q; the table needs a header of distinct names", t.Lines[at], name)
+			return fmt.Errorf("line %d: two columns are called %q; the table needs a header of distinct names", f.headerLine, name)
 		}
 		seen[cell.Fold(name)] = true
-		named, t.Header = append(named, i), append(t.Header, name)
-	}
-	if int64(len(rows))*int64(len(header)) > MaxTableCells {
-		return errCells
-	}
-	t.Rows, t.Lines = nil, nil
-	for i, row := range rows {
-		if len(row) > len(header) && filled(row[len(header):]) > 0 {
-			return fmt.Errorf("line %d has %d cells and the header has %d; quote a cell that holds the separator", lines[i], len(row), len(header))
-		}
-		if slices.Equal(row, header) { // tables pasted together
-			continue
-		}
-		row = append(row, make([]string, max(0, len(header)-len(row)))...)
-		for to, from := range named {
-			row[to] = row[from]
-		}
-		t.Rows, t.Lines = append(t.Rows, row[:len(named)]), append(t.Lines, lines[i])
-	}
-	if len(t.Rows) == 0 || len(named) == 0 {
-		return errors.New("the table has no rows below its header")
+		f.named = append(f.named, i)
+		f.header = append(f.header, name)
 	}
 	return nil
 }
 
-// plainNumbers respells the columns that hold nothing but numbers and gaps.
-func (t *Table) plainNumbers(semicolons bool) error {
-	marks := make([]cell.Marks, len(t.Header))
-	isText, respell := make([]bool, len(marks)), make([]bool, len(marks))
-	for _, row := range t.Rows {
+// survey finds the header, counts the rows, and finds the columns that hold nothing but numbers and gaps.
+func (f *tableFile) survey(expected []string) (err error) {
+	if err := f.findHeader(expected); err != nil {
+		return err
+	}
+	marks := make([]cell.Marks, len(f.header))
+	f.isText, f.respell, f.rows = make([]bool, len(marks)), make([]bool, len(marks)), 0
+	f.sha256, err = f.readBody(func(row []string, _ int) error {
+		f.rows++
+		if int64(f.rows)*int64(len(f.headerRow)) > MaxTableCells {
+			return errCells
+		}
 		for j, s := range row {
-			if isText[j] {
+			if f.isText[j] {
 				continue
 			}
 			_, plain, ok := marks[j].Number(s)
-			isText[j] = !ok && !cell.Missing(s)
-			respell[j] = respell[j] || ok && plain != s
+			f.isText[j] = !ok && !cell.Missing(s)
+			f.respell[j] = f.respell[j] || ok && plain != s
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if f.rows == 0 || len(f.header) == 0 {
+		return errors.New("the table has no rows below its header")
+	}
+	return f.checkMarks(marks)
+}
+
+// checkMarks refuses a column of numbers that could be read in two ways.
+func (f *tableFile) checkMarks(marks []cell.Marks) error {
+	var whole cell.Marks
+	for j := range marks {
+		if !f.isText[j] {
+			whole.Add(marks[j])
 		}
 	}
-	var file cell.Marks
 	for j := range marks {
-		if !isText[j] {
-			file.Add(marks[j])
-		}
-	}
-	for j := range marks {
-		if isText[j] {
+		if f.isText[j] {
 			continue
 		}
-		if err := marks[j].Check(file, semicolons); err != nil {
-			return fmt.Errorf("column %s: %w", t.Header[j], err)
-		}
-		if !respell[j] {
-			continue
-		}
-		for _, row := range t.Rows {
-			if _, plain, ok := marks[j].Number(row[j]); ok {
-				row[j] = plain
-			}
+		if err := marks[j].Check(whole, f.separator == ';'); err != nil {
+			return fmt.Errorf("column %s: %w", f.header[j], err)
 		}
 	}
 	return nil

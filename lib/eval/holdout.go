@@ -64,15 +64,35 @@ func (h HoldOut) column(t *task.Task) (string, error) {
 	return t.Catalog().Column(cmp.Or(h.Column, t.Spec().Unit))
 }
 
-// Cut holds out values of the column, and cuts the task's shared classes by time.
+// checkNames refuses columns with values that may mean one thing. Inner folds need no second check.
+func checkNames(t *task.Task, inner bool, columns ...string) error {
+	for i := 0; i < len(columns) && !inner; i++ {
+		if _, err := t.Catalog().NameColumn(columns[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Cut holds out values of the column, and cuts the task's shared classes by time. Where all classes
+// are shared, only time is left to cut the units by; any other column is held out as usual.
 func (h HoldOut) Cut(t *task.Task, rng *rand.Rand) (folds []task.Fold, err error) {
 	h.Column, err = h.column(t)
 	if err = cmp.Or(h.check(), err); err != nil {
 		return nil, err
 	}
+	if err := checkNames(t, h.inner, append([]string{h.Column}, h.OnePer...)...); err != nil {
+		return nil, err
+	}
 	isShared := lists.Map(t.Classes(), func(class string) bool { return slices.Contains(t.Spec().Shared, class) })
 	sides := t.Divide(func(i int) bool { return isShared[t.Row(i).Class] })
 	grouped, shared := sides.Train, sides.Test
+	switch {
+	case grouped.Len() == 0 && h.Column == t.Spec().Unit:
+		return Stretch{Folds: h.Folds}.Cut(t, nil)
+	case grouped.Len() == 0:
+		return h.cutGroups(t, rng)
+	}
 	folds, err = h.cutGroups(grouped, rng)
 	if err != nil || shared.Len() == 0 {
 		return folds, err
@@ -102,7 +122,8 @@ func (h HoldOut) cutGroups(t *task.Task, rng *rand.Rand) (folds []task.Fold, err
 	case len(values) > 0 && values[0] == "":
 		return nil, fmt.Errorf("column %s is empty for %s", h.Column, t.Recording(t.Row(slices.Index(group, 0))).ID)
 	case len(values) < 2:
-		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out", h.Column, lists.Text(values))
+		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out; "+
+			`for a leaky score on stretches of time, set hold_out = "stretch" in this split`, h.Column, lists.Text(values))
 	case h.TestShare > 0:
 		return byShare(t, group, h.TestShare, rng), nil
 	case h.Folds > len(values) && !h.inner:
@@ -220,7 +241,7 @@ func (a Apart) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 		return nil, err
 	}
 	column, err := t.Catalog().Column(a.Column)
-	if err != nil {
+	if err = cmp.Or(err, checkNames(t, a.inner, column)); err != nil {
 		return nil, err
 	}
 	bound, err := t.Matcher(a.Where)
@@ -242,8 +263,8 @@ func (a Apart) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 		for _, side := range sides {
 			both = append(both, task.Fold{
 				HeldOut: strings.TrimSpace(f.HeldOut + " " + column + "=" + side),
-				Train:   f.Train.Filter(func(r task.Row) bool { return !bound(r) || t.Recording(r).Attr[column] != side }),
-				Test:    f.Test.Filter(func(r task.Row) bool { return !bound(r) || t.Recording(r).Attr[column] == side }),
+				Train:   f.Train.Filter(func(r task.Row) bool { return !bound(r) || t.Recording(r).Cell(column) != side }),
+				Test:    f.Test.Filter(func(r task.Row) bool { return !bound(r) || t.Recording(r).Cell(column) == side }),
 			})
 		}
 	}

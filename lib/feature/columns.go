@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -30,38 +32,66 @@ func (c Columns) Validate() error {
 
 // Names returns the columns of w that match Use, sorted.
 func (c Columns) Names(w Window) []string {
+	all := columnsOf(w)
 	var names []string
-	for name := range w.Attr {
-		if slices.ContainsFunc(c.Use, func(pattern string) bool { return param.Match(pattern, name) }) {
-			names = append(names, name)
-		}
+	for _, pattern := range c.Use {
+		names = append(names, matching(pattern, all)...)
 	}
-	slices.Sort(names)
-	return names
+	return lists.Distinct(names)
 }
 
-// A selection is the columns that some patterns match, and the others.
-type selection struct{ use, names, others []string }
+// Spells reports whether Use has the column's name in full, and not only a pattern that covers it.
+func (c Columns) Spells(column string) bool {
+	return slices.ContainsFunc(c.Use, func(name string) bool { return plainName(name) == plainName(column) })
+}
+
+func columnsOf(w Window) []string {
+	return append(slices.Sorted(maps.Keys(w.Attr)), w.Numbers.Names()...)
+}
+
+// matching returns the columns that fit a pattern or, where none does, those that fit it but for case and spaces.
+func matching(pattern string, columns []string) []string {
+	found := lists.Filter(columns, func(name string) bool { return param.Match(pattern, name) })
+	if found != nil {
+		return found
+	}
+	return lists.Filter(columns, func(name string) bool { return param.Match(plainName(pattern), plainName(name)) })
+}
+
+func plainName(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), "")) }
+
+// A selection is the columns that some patterns match, among those of a window.
+type selection struct {
+	use, attr, numbers []string // what it was made from
+	names              []string
+	places             []int // of each name among the numbers, or -1 for one in Attr
+}
 
 // selections keeps the last ones, since every row of a table has the same.
 var selections = sync.Pool{New: func() any { return new(selection) }}
 
 func (s *selection) update(c Columns, w Window) error {
-	absent := func(name string) bool { _, ok := w.Attr[name]; return !ok }
-	if slices.Equal(s.use, c.Use) && len(w.Attr) == len(s.names)+len(s.others) &&
-		!slices.ContainsFunc(s.names, absent) && !slices.ContainsFunc(s.others, absent) {
+	absent := func(name string) bool {
+		_, ok := w.Attr[name]
+		return !ok
+	}
+	if slices.Equal(s.use, c.Use) && slices.Equal(s.numbers, w.Numbers.Names()) &&
+		len(w.Attr) == len(s.attr) && !slices.ContainsFunc(s.attr, absent) {
 		return nil
 	}
-	names := c.Names(w)
+	all := columnsOf(w)
 	for _, pattern := range c.Use {
-		if !slices.ContainsFunc(names, func(name string) bool { return param.Match(pattern, name) }) {
-			return fmt.Errorf("no column matches %q; the label and the unit cannot be features", pattern)
+		if matching(pattern, all) == nil {
+			return fmt.Errorf("no column matches %q; apart from the label and the unit, which cannot be features, there are: %s",
+				pattern, lists.Text(all))
 		}
 	}
-	*s = selection{slices.Clone(c.Use), names, slices.DeleteFunc(slices.Collect(maps.Keys(w.Attr)), func(name string) bool {
-		_, used := slices.BinarySearch(names, name)
-		return used
-	})}
+	place := map[string]int{}
+	for j, name := range all {
+		place[name] = max(j-len(w.Attr), -1)
+	}
+	*s = selection{use: slices.Clone(c.Use), attr: all[:len(w.Attr)], numbers: w.Numbers.Names(), names: c.Names(w)}
+	s.places = lists.Map(s.names, func(name string) int { return place[name] })
 	return nil
 }
 
@@ -73,10 +103,17 @@ func (c Columns) Extract(dst []float64, w Window) ([]float64, error) {
 		return dst, err
 	}
 	dst = slices.Grow(dst, len(s.names))
-	for _, name := range s.names {
-		v, err := strconv.ParseFloat(strings.TrimSpace(w.Attr[name]), 64)
+	for k, j := range s.places {
+		var v float64
+		var err error
+		if j >= 0 {
+			v = w.Numbers.Value(j)
+		} else {
+			v, err = strconv.ParseFloat(strings.TrimSpace(w.Attr[s.names[k]]), 64)
+		}
 		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-			return dst, fmt.Errorf("column %s holds %q, which is not a finite number", name, w.Attr[name])
+			text := dataset.Recording{Attr: w.Attr, Numbers: w.Numbers}.Cell(s.names[k])
+			return dst, fmt.Errorf("column %s holds %q, which is not a finite number", s.names[k], text)
 		}
 		dst = append(dst, v)
 	}

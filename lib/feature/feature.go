@@ -13,6 +13,8 @@ import (
 type Window struct {
 	Channels []dataset.Signal
 	Attr     map[string]string // the catalog row, such as "rpm", without its label and unit
+	// Numbers is for [Columns] alone, which gets a feature table's numbers here and not as text in Attr.
+	Numbers dataset.Numbers
 }
 
 // An Extractor computes one set of features. It learns nothing from data, so it

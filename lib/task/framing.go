@@ -212,5 +212,5 @@ func (t *Task) Window(ctx context.Context, i int) (feature.Window, error) {
 	}
 	spec, row := t.source.spec, t.Row(i)
 	attr, _ := Blind(t.Recording(row).Attr, spec.Label, spec.Unit) // the caller keeps it
-	return feature.Window{Channels: spec.cut(signals, row.Start), Attr: attr}, nil
+	return feature.Window{Channels: spec.cut(signals, row.Start), Attr: t.Recording(row).Numbers.AddTo(attr)}, nil
 }

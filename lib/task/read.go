@@ -152,7 +152,7 @@ func (s *source) catalogKey() work.Key {
 		for _, column := range c.Columns {
 			line = append(append(line, 0), r.Attr[column]...)
 		}
-		line = append(line, 0, '\n')
+		line = append(r.Numbers.AppendBits(line), 0, '\n')
 		hash.Write(line)
 	}
 	cells := fmt.Sprintf("%x", hash.Sum(nil))
@@ -240,7 +240,7 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 		}
 		attr, release := Blind(recordings[r].Attr, s.spec.Label, s.spec.Unit)
 		defer release()
-		windows := Windows{s.spec.Framing, signals, attr, s.spec.starts(length)}
+		windows := Windows{s.spec.Framing, signals, attr, recordings[r].Numbers, s.spec.starts(length)}
 		reserve := func(width int) error {
 			values := width * len(windows.Starts)
 			switch {

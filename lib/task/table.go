@@ -60,6 +60,7 @@ type Windows struct {
 	Framing Framing
 	Signals []dataset.Signal
 	Attr    map[string]string // see [Blind]
+	Numbers dataset.Numbers
 	Starts  []int
 }
 
@@ -84,9 +85,13 @@ func (w Windows) extract(set feature.Set, named bool, check func(width int) erro
 	if err != nil {
 		return t, fmt.Errorf("feature set %s: %w", set.Name, err)
 	}
+	window := feature.Window{Attr: w.Attr, Numbers: w.Numbers}
+	if _, readsNumbers := set.Extractor.(feature.Columns); !readsNumbers {
+		window = feature.Window{Attr: w.Numbers.AddTo(w.Attr)}
+	}
 	width, values := 0, []float64(nil)
 	for n, start := range w.Starts {
-		window := feature.Window{Channels: w.Framing.cut(signals, start), Attr: w.Attr}
+		window.Channels = w.Framing.cut(signals, start)
 		values, err = set.Extractor.Extract(values, window)
 		if err == nil && n == 0 {
 			width = len(values)

@@ -89,6 +89,7 @@ func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 			return nil, err
 		}
 	}
+	c = c.WithAttr(spec.Label, spec.Unit) // where Blind can take them out
 	rows := make([]Row, len(c.Recordings))
 	for i := range rows {
 		rows[i] = Row{Number: i, Recording: i}
@@ -169,6 +170,16 @@ func (t *Task) Units() []string {
 	return lists.Distinct(lists.Map(t.FirstRows(), func(r Row) string { return t.listing.units[r.Unit] }))
 }
 
+// LoneClasses returns the classes whose rows in t all come from one unit.
+func (t *Task) LoneClasses() (lone []string) {
+	for _, rows := range lists.GroupBy(t.FirstRows(), func(r Row) int { return r.Class }) {
+		if !slices.ContainsFunc(rows, func(r Row) bool { return r.Unit != rows[0].Unit }) {
+			lone = append(lone, t.listing.classes[rows[0].Class])
+		}
+	}
+	return lists.Distinct(lone)
+}
+
 // Values returns each row's cell in a column of the catalog.
 func (t *Task) Values(column string) ([]string, error) {
 	column, err := t.source.catalog.Column(column)
@@ -182,7 +193,7 @@ func (t *Task) Values(column string) ([]string, error) {
 // spelled as in the catalog, and each row's index among them.
 func (t *Task) Column(name string) (values []string, index []int) {
 	first := t.FirstRows()
-	cells := lists.Map(first, func(r Row) string { return t.Recording(r).Attr[name] })
+	cells := lists.Map(first, func(r Row) string { return t.Recording(r).Cell(name) })
 	values, index = lists.Distinct(cells), make([]int, t.Len())
 	next, place := 0, 0
 	for i, r := range t.Rows() {
@@ -227,6 +238,11 @@ func HoldsTarget(label, target string) bool {
 // checkLabels refuses labels and units that no study could use.
 func (t *Task) checkLabels() error {
 	spec := t.source.spec
+	for _, column := range []string{spec.Label, spec.Unit} {
+		if _, err := t.source.catalog.NameColumn(column); err != nil {
+			return err
+		}
+	}
 	for _, r := range t.source.catalog.Recordings {
 		for _, column := range []string{spec.Label, spec.Unit} {
 			if r.Attr[column] == "" {

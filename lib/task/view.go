@@ -61,7 +61,7 @@ func (t *Task) Spell(column string, values ...string) (spelt []string, err error
 		if err != nil {
 			return nil, err
 		}
-		spelt = append(spelt, match.Recordings[0].Attr[column])
+		spelt = append(spelt, match.Recordings[0].Cell(column))
 	}
 	return spelt, nil
 }

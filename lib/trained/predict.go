@@ -40,6 +40,7 @@ var ErrUnknownRate = errors.New("its rate is unknown")
 func (t *Model) Predict(ctx context.Context, c *dataset.Catalog) ([]Answer, error) {
 	label, _ := c.Column(t.Label) // new recordings seldom have either
 	unit, _ := c.Column(t.Unit)
+	c = c.WithAttr(label, unit)
 	inquiries := make([]inquiry, len(c.Recordings))
 	// A call of a classifier has a cost of its own, which the rows of a long table share.
 	together := min(1+len(inquiries)/64, 256)
@@ -52,7 +53,7 @@ func (t *Model) Predict(ctx context.Context, c *dataset.Catalog) ([]Answer, erro
 			signals, _, in.refusal = c.Source.Load(ctx, r, t.Framing.Channels)
 			if in.refusal == nil {
 				attr, release := task.Blind(r.Attr, label, unit)
-				in.refuse(q.add(ctx, in, signals, attr))
+				in.refuse(q.add(ctx, in, signals, attr, r.Numbers))
 				release()
 			}
 		}
@@ -106,7 +107,7 @@ type queue struct {
 }
 
 // add queues the windows of a recording.
-func (q *queue) add(ctx context.Context, in *inquiry, raw []dataset.Signal, attr map[string]string) error {
+func (q *queue) add(ctx context.Context, in *inquiry, raw []dataset.Signal, attr map[string]string, numbers dataset.Numbers) error {
 	signals, length, err := q.admit(raw)
 	if err != nil {
 		return err
@@ -124,7 +125,7 @@ func (q *queue) add(ctx context.Context, in *inquiry, raw []dataset.Signal, attr
 	in.votes, in.sums = make([]float64, len(q.Classes)), make([]float64, len(q.Classes))
 	batch := max(1, 1<<20/len(q.Columns)) // windows at a time
 	for starts := range slices.Chunk(q.Framing.Starts(length), batch) {
-		x, err := q.features(signals, attr, starts)
+		x, err := q.features(task.Windows{Signals: signals, Attr: attr, Numbers: numbers, Starts: starts})
 		if err = cmp.Or(ctx.Err(), in.refusal, err); err != nil {
 			return err
 		}
@@ -211,10 +212,10 @@ func (t *Model) checkRate(rate, trained float64) error {
 	return fmt.Errorf("it is at %s, and the model was trained at %s; to resample, set rate in [data] and train again", task.Hertz(rate), task.Hertz(trained))
 }
 
-func (t *Model) features(signals []dataset.Signal, attr map[string]string, starts []int) (_ [][]float64, err error) {
-	windows := task.Windows{Framing: t.Framing, Signals: signals, Attr: attr, Starts: starts}
+func (t *Model) features(windows task.Windows) (_ [][]float64, err error) {
+	windows.Framing = t.Framing
 	table, err := windows.Features(t.sets, func(width int) error {
-		if width > len(t.Columns) && len(starts) > 1 { // a set with more features than the whole model stops after one window
+		if width > len(t.Columns) && len(windows.Starts) > 1 { // a set with more features than the whole model stops after one window
 			return fmt.Errorf("it gives %d features, and the model has %d", width, len(t.Columns))
 		}
 		return nil
@@ -223,7 +224,7 @@ func (t *Model) features(signals []dataset.Signal, attr map[string]string, start
 		return nil, err
 	}
 	x, columns := table.Rows, table.Columns
-	if !slices.Equal(columns, t.Columns) {
+	if !slices.EqualFunc(columns, t.Columns, strings.EqualFold) {
 		return nil, fmt.Errorf("its %d features are not the model's %d; these are in only one of the two: %s", len(columns), len(t.Columns), lists.Text(unshared(columns, t.Columns)))
 	}
 	return x, nil

@@ -36,7 +36,7 @@ func (t *Model) probe(attr map[string]string) (*Probe, error) {
 		noise := lists.Map(make([]float64, length), func(float64) float64 { return rng.Float64() - 0.5 })
 		signals = append(signals, dataset.Signal{Name: name, Rate: cmp.Or(t.Framing.Rate, t.Rates[c]), Samples: noise})
 	}
-	x, err := t.features(signals, attr, []int{0})
+	x, err := t.features(task.Windows{Signals: signals, Attr: attr, Starts: []int{0}})
 	if err != nil {
 		return nil, err
 	}

@@ -136,7 +136,7 @@ func (t *Model) store(fitted model.Classifier, rows *task.Task, kinds Kinds) (_ 
 	isImage := func(channel trace.Trace) bool { return channel.Samples == 0 }
 	if len(t.Own) > 0 && !slices.ContainsFunc(rows.Surveys()[0].Traces, isImage) {
 		attr, _ := task.Blind(rows.Recording(rows.Row(0)).Attr, t.Label, t.Unit)
-		if probe, err := t.probe(attr); err == nil { // a feature set may well refuse noise
+		if probe, err := t.probe(rows.Recording(rows.Row(0)).Numbers.AddTo(attr)); err == nil { // a feature set may well refuse noise
 			t.Probe = probe
 		}
 	}

@@ -2,104 +2,95 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	_ "embed"
-	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/spf13/cobra"
 
-	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/dataset/draft"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
-
-//go:embed init.toml.tmpl
-var starterManifest string
-
-// A starter is what the first manifest of a folder is written from.
-type starter struct {
-	*dataset.Draft
-	Name, Label string
-	Window      int
-	Resample    float64 // the lowest rate, where rates are mixed
-}
 
 func initCommand() *cobra.Command {
 	var (
-		pattern string
-		rate    float64
+		o      draft.Options
+		dryRun bool
 	)
 	cmd := &cobra.Command{
-		Use:     "init DIR",
-		Short:   "Write a catalog and a manifest for a folder of recordings",
-		Example: "  faultlab init recordings --pattern '{fault}_{bearing}_{load}'",
-		Args:    cobra.ExactArgs(1),
+		Use:   "init DIR",
+		Short: "Write a catalog and a manifest for a folder of recordings",
+		Example: `  faultlab init recordings --pattern '{fault}_{bearing}_{load}' --unit bearing
+  faultlab init recordings --regex '(?<fault>[A-Za-z]+)(?<size>\d*)_(?<rpm>\d+)' \
+    --map fault:IR=inner,OR=outer --unit fault+size --rate 51200`,
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !(rate >= 0) || math.IsInf(rate, 0) {
-				return usageError{errors.New("--rate must be positive")}
-			}
-			dir := args[0]
-			catalog, manifest := filepath.Join(dir, "catalog.csv"), filepath.Join(dir, "study.toml")
-			for _, path := range []string{catalog, manifest} {
-				if _, err := os.Lstat(path); err == nil {
-					return fmt.Errorf("%s exists, and init never overwrites; move it away to start afresh", path)
-				}
-			}
-			draft, err := dataset.Scan(cmd.Context(), dir, pattern, rate)
-			if err != nil {
-				return err
-			}
-			s, err := newStarter(dir, draft)
-			if err != nil {
-				return err
-			}
-			if err := createFile(manifest, s.writeManifest); err != nil {
-				return err
-			}
-			if s.Table == "" {
-				if err := createFile(catalog, s.writeCatalog); err != nil {
-					return errors.Join(err, os.Remove(manifest))
-				}
-			}
-			s.explain(cmd.OutOrStdout(), catalog, manifest)
-			return nil
+			return initFolder(cmd, args[0], o, dryRun)
 		},
 	}
-	cmd.Flags().StringVar(&pattern, "pattern", "", "take attributes from file names, as in '{fault}_{bearing}_{load}'; * skips text")
-	cmd.Flags().Float64Var(&rate, "rate", 0, "the sampling rate in `Hz` of the files that state none")
+	f := cmd.Flags()
+	f.StringVar(&o.Pattern, "pattern", "", "take columns from the paths, as in '{fault}_{bearing}_{load}'; * skips text")
+	f.StringVar(&o.Regex, "regex", "", "take columns from the named groups of a regular `expression`")
+	f.StringArrayVar(&o.Maps, "map", nil, "turn `codes` into labels: fault:IR=inner,OR=outer or fault=bearing:'KA*=outer'")
+	f.StringVar(&o.Label, "label", "", "the `column` of the class")
+	f.StringVar(&o.Unit, "unit", "", "the `column` of the physical unit, or several, as in fault+size")
+	f.StringArrayVar(&o.Exclude, "exclude", nil, "leave out the files or folders of this `name`; * stands for any text")
+	f.StringArrayVar(&o.Include, "include", nil, "take only the files or folders of this `name`, and all of them")
+	f.StringSliceVar(&o.Channels, "channel", nil, "use the channels of these `names`, not those that init would choose")
+	f.StringVar(&o.EachChannel, "each-channel", "", "make each channel a recording, with its name in this new `column`")
+	f.BoolVar(&dryRun, "dry-run", false, "show what init finds, and write nothing")
+	readingFlags(cmd, &o.Reading)
 	return cmd
 }
 
-var (
-	labelName   = regexp.MustCompile(`(?i)^(label|class|fault|condition|state)$`)
-	needsQuotes = regexp.MustCompile(`[^\pL\pN_./\\:-]`)
-	notInName   = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-)
-
-func newStarter(dir string, d *dataset.Draft) (starter, error) {
-	dir, err := filepath.Abs(dir)
-	s := starter{Draft: d, Name: cmp.Or(strings.Trim(notInName.ReplaceAllString(filepath.Base(dir), "-"), "-_"), "study")}
-	if at := slices.IndexFunc(d.Attributes, labelName.MatchString); at >= 0 {
-		s.Label = d.Attributes[at]
+func initFolder(cmd *cobra.Command, dir string, o draft.Options, dryRun bool) error {
+	out := cmd.OutOrStdout()
+	catalog, manifest := filepath.Join(dir, "catalog.csv"), filepath.Join(dir, "study.toml")
+	for _, path := range []string{catalog, manifest} {
+		if _, err := os.Lstat(path); err == nil && !dryRun {
+			return fmt.Errorf("%s exists, and init never overwrites; to start again, delete or move %s and %s",
+				path, filepath.Base(catalog), filepath.Base(manifest))
+		}
 	}
-	if quarter := d.Shortest / 4; quarter >= 256 {
-		s.Window = min(2048, 1<<(bits.Len(uint(quarter))-1))
+	d, err := draft.Scan(cmd.Context(), dir, o)
+	if err != nil {
+		return err
 	}
-	if known := slices.DeleteFunc(slices.Clone(d.Rates), func(rate float64) bool { return rate == 0 }); len(known) > 1 {
-		s.Resample = known[0]
+	s, err := newStarter(dir, d)
+	if err != nil {
+		return err
 	}
-	return s, err
+	if dryRun {
+		fmt.Fprintf(out, "Found %d recordings, and wrote nothing.\n", len(d.Catalog.Recordings))
+		s.describe(out)
+		return nil
+	}
+	if err := createFile(manifest, s.writeManifest); err != nil {
+		return err
+	}
+	if d.Table != "" {
+		fmt.Fprintf(out, "Wrote %s, taking %s as a ready feature table, with one example per row.\n", manifest, d.Table)
+	} else {
+		if err := createFile(catalog, d.WriteCSV); err != nil {
+			return errors.Join(err, os.Remove(manifest))
+		}
+		fmt.Fprintf(out, "Wrote %s (%d recordings) and %s.\n", catalog, len(d.Catalog.Recordings), manifest)
+	}
+	s.describe(out)
+	s.listGaps(out)
+	if needsQuotes.MatchString(manifest) {
+		manifest = "'" + strings.ReplaceAll(manifest, "'", `'\''`) + "'"
+	}
+	fmt.Fprintf(out, "\nThen: faultlab run %s\n", manifest)
+	return nil
 }
+
+var needsQuotes = regexp.MustCompile(`[^\pL\pN_./\\:-]`)
 
 // createFile writes a new file whole, or leaves none.
 func createFile(path string, write func(io.Writer) error) error {
@@ -118,52 +109,48 @@ func createFile(path string, write func(io.Writer) error) error {
 	return err
 }
 
-func (s starter) writeCatalog(out io.Writer) error {
-	w := csv.NewWriter(out)
-	return w.WriteAll(append([][]string{s.Header}, s.Rows...))
-}
-
-func (s starter) writeManifest(out io.Writer) error {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"toml": func(v any) (string, error) { // JSON's strings, numbers and lists are TOML's too
-			text, err := json.Marshal(v)
-			return strings.NewReplacer(`","`, `", "`, "\x7f", `\u007f`).Replace(string(text)), err
-		},
-	}).Parse(starterManifest)).Execute(out, s)
-}
-
-// explain says what was written, and what is left to fill in.
-func (s starter) explain(out io.Writer, catalog, manifest string) {
-	if s.Table != "" {
-		fmt.Fprintf(out, "Wrote %s, taking %s as a ready feature table: a row an example.\n", manifest, s.Table)
-	} else {
-		fmt.Fprintf(out, "Wrote %s (%d recordings) and %s.\n", catalog, len(s.Rows), manifest)
+// describe says what was found and what was guessed.
+func (s starter) describe(out io.Writer) {
+	if s.Table == "" {
+		fmt.Fprintf(out, "  channels: %s\n", printable(lists.Text(s.Channels)))
+		for _, column := range s.Attributes[:min(len(s.Attributes), 8)] {
+			role := map[string]string{s.Unit: " (the unit)"}
+			role[s.Label] += " (the label)"
+			fmt.Fprintf(out, "  %s%s: %s\n", column, role[column], printable(s.Examples(column)))
+		}
 	}
 	for _, note := range s.Notes {
-		fmt.Fprintln(out, "Note:", note)
+		fmt.Fprintln(out, "Note:", printable(note))
 	}
-	columns := "The catalog has no attributes yet: add columns to it, or start afresh with --pattern."
-	if len(s.Attributes) > 0 {
-		columns = "The columns to choose from include " + strings.Join(s.Attributes[:min(len(s.Attributes), 30)], ", ") + "; add a column if none fits."
+	if s.Caveat != "" {
+		fmt.Fprintln(out, "Note:", printable(s.Caveat))
 	}
-	fmt.Fprintln(out, "\nLeft to fill in:")
-	fmt.Fprintln(out, "- unit, in the manifest: the column that says which physical bearing, cylinder or machine a recording")
-	fmt.Fprintln(out, "  came from. Only you know that, and the honest score depends on it.")
+}
+
+// listGaps says what is left to fill in.
+func (s starter) listGaps(out io.Writer) {
+	var gaps []string
+	if s.Unit == "" {
+		gaps = append(gaps, "unit, in the manifest: the column that says which physical bearing, cylinder or machine\n"+
+			"  a recording came from. Only you know that, and the honest score depends on it. Or start again\n"+
+			"  with --unit, which joins columns (fault+size) and plans for classes that have only one unit.")
+	}
 	if s.Label == "" {
-		fmt.Fprintln(out, "- label, in the manifest: the column of the class.")
+		gaps = append(gaps, "label, in the manifest: the column of the class. Or start again with --label.")
 	}
-	fmt.Fprintln(out, " ", columns)
+	if len(s.Attributes) == 0 {
+		gaps = append(gaps, "columns for these, in the catalog. Or start again with --pattern or --regex.")
+	}
 	if slices.Contains(s.Rates, 0) {
-		fmt.Fprintln(out, "- rate, in the catalog, in Hz: not every file states its own. Or start afresh with --rate.")
+		gaps = append(gaps, "rate, in the catalog, in Hz: not every file states its own. Or start again with --rate.")
 	}
 	if s.Resample > 0 {
-		fmt.Fprintf(out, "- rate, in the manifest: the files' rates differ, so they must be resampled to one, such as %v.\n", s.Resample)
+		gaps = append(gaps, fmt.Sprintf("rate, in the manifest: the files' rates differ, so resample them to one, such as %v.", s.Resample))
 	}
 	if s.Table != "" {
-		fmt.Fprintln(out, "- use, in the manifest: the columns that are features.")
+		gaps = append(gaps, "use, in the manifest: the columns that are features, among "+lists.Text(s.Attributes)+".")
 	}
-	if needsQuotes.MatchString(manifest) {
-		manifest = "'" + strings.ReplaceAll(manifest, "'", `'\''`) + "'"
+	if len(gaps) > 0 {
+		fmt.Fprintf(out, "\nLeft to fill in:\n- %s\n", strings.Join(gaps, "\n- "))
 	}
-	fmt.Fprintf(out, "\nThen: faultlab run %s\n", manifest)
 }

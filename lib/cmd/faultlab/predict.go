@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/dataset/draft"
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -170,7 +171,7 @@ func readByOwnNames(o sigfile.Options, path string, channels []string) ([]datase
 		}
 		o.Time, held = d.Guess, held[1:]
 	}
-	own := lists.Map(channels, func(channel string) string { return dataset.OwnName(channel, held) })
+	own := lists.Map(channels, func(channel string) string { return draft.OwnName(channel, held) })
 	for c, name := range own {
 		// The only channel that can be read may not be the signal.
 		if !slices.Contains(held, name) || len(held) == 1 && len(d.Skipped) > 0 {
