@@ -5,7 +5,7 @@ export GOAMD64 := v1
 # The studies of reproduce and results; the default is all of them.
 MANIFESTS ?=
 
-.PHONY: reproduce results build install cluster check-exact check-arm64 check-install check-builds test lint bench bench-scale
+.PHONY: reproduce results build install cluster check-exact check-arm64 check-install check-builds test lint bench bench-scale calibrate
 
 reproduce: build
 	bin/faultlab verify $(if $(filter-out 0,$(STRICT)),--strict) $(MANIFESTS)
@@ -53,6 +53,10 @@ bench: bin/bench
 
 bench-scale: bin/bench
 	@set -f; bin/bench scale $(ROWS)
+
+# Measures the intervals, the tests and the default split on fleets whose truth is known; see docs/method.md.
+calibrate:
+	@go run ./bench/calibrate
 
 bin/bench: build
 	go build -o $@ ./bench

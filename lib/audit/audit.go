@@ -41,6 +41,7 @@ type Split struct {
 	Task     *task.Task // the view that was cut
 	Folds    []task.Fold
 	NewUnits bool // its score will be taken for a score on new units
+	AnyUnit  bool // it stands for holding out any unit, whichever units happen to share a fold
 }
 
 type auditor struct {
@@ -70,7 +71,7 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 		if len(own) > 0 && len(features) > 0 {
 			own = append(own, nearness(s.Folds[0].Train.WithFeaturesOf(features[0]), s.Folds[0].Test.WithFeaturesOf(features[0]))...)
 		}
-		if across := straddling(s.Folds, copies); len(across) > 0 {
+		if across := a.across(s, copies); len(across) > 0 {
 			own = append(own, Finding{Check: "copies", Level: Leak, Detail: "copies are on both sides: " + a.listCopies(across), Fix: dropCopies})
 			across = slices.DeleteFunc(across, a.oneUnit)
 			if stop == nil && len(across) > 0 && s.NewUnits {

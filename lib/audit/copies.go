@@ -61,6 +61,17 @@ func straddling(folds []task.Fold, copies [][]int) [][]int {
 	return lists.Pick(copies, lists.Filter(lists.Count(len(copies)), func(g int) bool { return across[g] }))
 }
 
+// across returns the groups of copies that a split has, or could as well have, on both sides.
+func (a *auditor) across(s Split, copies [][]int) [][]int {
+	if s.AnyUnit {
+		within := straddling([]task.Fold{{Train: s.Task, Test: s.Task}}, copies)
+		if ofTwoUnits := slices.DeleteFunc(within, a.oneUnit); len(ofTwoUnits) > 0 {
+			return ofTwoUnits
+		}
+	}
+	return straddling(s.Folds, copies)
+}
+
 // holder returns a function that reports whether t has rows of a recording.
 func holder(t *task.Task) func(recording int) bool {
 	held := lists.Map(t.FirstRows(), recordingOf)

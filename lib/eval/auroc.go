@@ -2,7 +2,7 @@ package eval
 
 import (
 	"cmp"
-	"maps"
+	"math"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -10,46 +10,15 @@ import (
 )
 
 // Areas returns the area under the ROC curve of each class against the rest or, in a multi-label
-// task, of each target. That is the share of pairs of rows, within a pool, in which the positive
-// row scores higher; a tie counts a half. The areas are NaN where the model gives no scores.
+// task, of each target. That is the share of pairs of rows in which the positive row scores
+// higher; a tie counts a half. The areas are NaN where the model gives no scores.
 func (t *Tally) Areas() []float64 {
 	t.asked = true
-	if t.areas != nil {
-		return t.areas
+	if t.areas == nil {
+		t.rankings = lists.Map(targetClasses(t.task), t.pool.rank)
+		t.areas = lists.Map(t.rankings, func(r ranking) float64 { return r.area })
 	}
-	if t.weight == nil {
-		t.weight = slices.Repeat([]float64{1}, len(t.task.UnitNames()))
-	}
-	if t.rankings == nil {
-		scored := !slices.ContainsFunc(slices.Concat(t.pools...), func(part tested) bool { return part.Scores == nil })
-		t.rankings = lists.Map(targetClasses(t.task), func(classes []int) []ranking {
-			if !scored {
-				return nil
-			}
-			return lists.Map(t.pools, func(p pool) ranking { return rank(p, classes) })
-		})
-	}
-	t.areas = lists.Map(t.rankings, t.area)
 	return t.areas
-}
-
-func (t *Tally) area(rankings []ranking) float64 {
-	won, pairs := 0.0, 0.0
-	for _, blocks := range rankings {
-		positives, below := 0.0, 0.0
-		for _, block := range blocks {
-			pos, neg := 0.0, 0.0
-			for _, r := range block {
-				pos += float64(r.pos * t.weight[r.unit])
-				neg += float64(r.neg * t.weight[r.unit])
-			}
-			won += float64(pos * (below + neg/2))
-			positives += pos
-			below += neg
-		}
-		pairs += float64(positives * below)
-	}
-	return won / pairs
 }
 
 // targetClasses returns, for each target, the classes that hold it. With no targets, each class is one.
@@ -63,58 +32,65 @@ func targetClasses(t *task.Task) [][]int {
 	})
 }
 
-// A ranking lists one pool's rows by rising score for a target. A block is rows that
-// tie, or a run of rows of one kind; both are counted by unit.
-type ranking [][]ranked
-
-type ranked struct {
-	unit     int
-	pos, neg float64
+// A ranking is how one target's scores order the pairs of a positive and a negative row.
+type ranking struct {
+	area        float64
+	pairs, lost []float64 // by unit: the share of all pairs that it is in, and that it is in and are lost
 }
 
-func rank(p pool, classes []int) ranking {
+// rank ranks the rows by the sum of their scores for the classes.
+func (p pool) rank(classes []int) ranking {
+	const negative, positive = 0, 1
 	type item struct {
-		score float64
-		ranked
+		score      float64
+		unit, kind int
 	}
 	var items []item
+	var all [2]float64
 	for _, part := range p {
+		if part.Scores == nil {
+			return ranking{area: math.NaN()}
+		}
 		items = slices.Grow(items, part.rows.Len())
 		for i, r := range part.rows.Rows() {
-			it := item{ranked: ranked{unit: r.Unit, neg: 1}}
+			it := item{unit: r.Unit}
 			for _, class := range classes {
 				it.score += part.Scores[i][class]
 				if class == r.Class {
-					it.pos, it.neg = 1, 0
+					it.kind = positive
 				}
 			}
 			items = append(items, it)
+			all[it.kind]++
 		}
 	}
 	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(a.score, b.score) })
 
-	var blocks ranking
-	open, openKind := map[int]ranked{}, 0
-	flush := func() {
-		if len(open) > 0 {
-			blocks = append(blocks, slices.SortedFunc(maps.Values(open), func(a, b ranked) int { return a.unit - b.unit }))
-			clear(open)
-		}
-	}
-	const negative, positive, mixed = 1, 2, 3
+	units := len(p[0].rows.UnitNames())
+	r := ranking{pairs: make([]float64, units), lost: make([]float64, units)}
+	var below [2]float64
 	for len(items) > 0 {
-		tied, kind := 0, 0
-		for ; tied < len(items) && cmp.Compare(items[tied].score, items[0].score) == 0; tied++ {
-			kind |= negative*int(items[tied].neg) + positive*int(items[tied].pos)
+		var tied [2]float64
+		end := 0
+		for ; end < len(items) && cmp.Compare(items[end].score, items[0].score) == 0; end++ {
+			tied[items[end].kind]++
 		}
-		if kind == mixed || kind != openKind {
-			flush()
+		won := below[negative] + tied[negative]/2
+		lost := [2]float64{negative: below[positive] + tied[positive]/2, positive: all[negative] - won}
+		r.area += float64(tied[positive] * won)
+		for _, it := range items[:end] {
+			r.pairs[it.unit] += all[1-it.kind]
+			r.lost[it.unit] += lost[it.kind]
 		}
-		for _, it := range items[:tied] {
-			open[it.unit] = ranked{it.unit, open[it.unit].pos + it.pos, open[it.unit].neg + it.neg}
-		}
-		items, openKind = items[tied:], kind
+		below[negative] += tied[negative]
+		below[positive] += tied[positive]
+		items = items[end:]
 	}
-	flush()
-	return blocks
+	total := all[negative] * all[positive]
+	r.area /= total
+	for unit := range r.pairs {
+		r.pairs[unit] /= total
+		r.lost[unit] /= total
+	}
+	return r
 }

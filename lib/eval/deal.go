@@ -5,9 +5,16 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/task"
+)
+
+const (
+	maxUnitFolds  = 10 // of the default split
+	maxDeals      = 20 // tries for folds that each test every class
+	maxNamedUnits = 4  // a default fold that tests more is not named by them
 )
 
 // deal makes k stratified folds, in which the rows of a group stay together.
@@ -21,6 +28,41 @@ func deal(t *task.Task, group []int, k int, rng *rand.Rand) ([]task.Fold, error)
 	}
 	return placed(t, lists.Deal(classes, group, k, rng), k), nil
 }
+
+// dealUnits makes the default folds: as many as let each fold test every class, from 2 to 10, or to 5 for tuning.
+// A fold that tests one class only would leave that class short in training, and a model that has learnt
+// nothing would score below chance. In inner folds, a class's only unit always trains.
+func dealUnits(t *task.Task, inner bool, rng *rand.Rand) ([]task.Fold, error) {
+	k, kept := maxUnitFolds, map[int]bool{}
+	if inner {
+		k = defaultFolds
+	}
+	for _, units := range unitsByClass(t) {
+		switch {
+		case len(units) == 1 && inner:
+			kept[units[0]] = true
+		case len(units) > 0:
+			k = min(k, max(2, len(units)))
+		}
+	}
+	sides := t.Divide(func(i int) bool { return kept[t.Row(i).Unit] })
+	dealt := sides.Train
+	_, group := dealt.Column(t.Spec().Unit)
+	folds, err := deal(dealt, group, k, rng)
+	lacksClass := func(f task.Fold) bool { return classCount(f.Test) < classCount(dealt) }
+	for try := 1; try < maxDeals && slices.ContainsFunc(folds, lacksClass); try++ { // only units of several classes can fall so
+		folds, err = deal(dealt, group, k, rng)
+	}
+	for i, f := range folds {
+		folds[i].Train = t.View(f.Train, sides.Test)
+		if units := f.Test.Units(); len(units) <= maxNamedUnits {
+			folds[i].HeldOut = strings.Join(units, " ")
+		}
+	}
+	return folds, err
+}
+
+func classCount(t *task.Task) int { return len(byClass(t)) }
 
 // placed returns the k folds that test row i in fold place[i].
 func placed(t *task.Task, place []int, k int) []task.Fold {

@@ -14,16 +14,19 @@ import (
 )
 
 // HoldOut keeps the values of a column apart: no value is on both sides of a fold.
-// Its zero value holds out each unit in turn, which gives the honest score.
-// Of Folds, Test, TestShare and OnePer, at most one may be set.
+// Its zero value holds out the units, in stratified folds, which gives the honest score.
+// Any other column gets one fold per value.
+// Of Folds, LeaveOneOut, Test or Train, TestShare and OnePer, at most one may be set.
 type HoldOut struct {
-	Column     string   // default: the task's unit
-	Folds      int      // so many grouped, stratified folds; default: one fold per value
-	Test       []string // only these values are tested, in one fold each
-	TestShare  float64  // one stratified draw, which tests this share of the values
-	OnePer     []string // holds out one value for each combination of these columns, in every way
-	Draws      int      // with OnePer: only so many ways, drawn at random
-	InnerFolds int
+	Column      string   // default: the task's unit
+	Folds       int      // so many grouped, stratified folds
+	LeaveOneOut bool     // one fold per value, also for the unit
+	Test        []string // only these values are tested, in one fold each; all the others train
+	Train       []string // only these values train; each of the others, or of Test, is tested in a fold
+	TestShare   float64  // one stratified draw, which tests this share of the values
+	OnePer      []string // holds out one value for each combination of these columns, in every way
+	Draws       int      // with OnePer: only so many ways, drawn at random
+	InnerFolds  int
 
 	inner bool // then Folds gives way where the values are fewer
 }
@@ -35,6 +38,10 @@ func (h HoldOut) Name() string { return "by-" + cmp.Or(h.Column, "unit") }
 func (h HoldOut) Inner() Splitter {
 	inner := HoldOut{Column: h.Column, OnePer: h.OnePer, inner: true}
 	switch {
+	case h.LeaveOneOut && h.InnerFolds == 0:
+		inner.LeaveOneOut = true
+	case len(h.Train) == 1: // the training rows have no second value to hold out
+		inner.Column, inner.Folds = "", h.InnerFolds
 	case len(h.OnePer) > 0 && h.Draws == 0:
 		inner.Draws = h.InnerFolds
 	case len(h.OnePer) > 0:
@@ -47,11 +54,29 @@ func (h HoldOut) Inner() Splitter {
 	return inner
 }
 
+// rules returns the number of rules that are set.
+func (h HoldOut) rules() int {
+	rules := []bool{h.Folds != 0, h.LeaveOneOut, len(h.Test)+len(h.Train) > 0, h.TestShare != 0, len(h.OnePer) > 0}
+	return len(lists.Filter(rules, func(set bool) bool { return set }))
+}
+
+// byDefault reports whether a splitter holds out the unit and names no rule.
+func byDefault(s Splitter, t *task.Task) bool {
+	if apart, ok := s.(Apart); ok {
+		s = asSplit(apart.Splitter).Splitter
+	}
+	h, ok := s.(HoldOut)
+	if !ok || h.rules() > 0 {
+		return false
+	}
+	column, _ := h.column(t) // a wrong column is not the unit
+	return column == t.Spec().Unit
+}
+
 func (h HoldOut) check() error {
-	rules := lists.Filter([]bool{h.Folds != 0, len(h.Test) > 0, h.TestShare != 0, len(h.OnePer) > 0}, func(set bool) bool { return set })
 	switch {
-	case len(rules) > 1:
-		return errors.New("folds, test, test_share and one_per exclude each other")
+	case h.rules() > 1:
+		return errors.New("folds, leave_one_out, test (or train), test_share and one_per exclude each other")
 	case h.Draws < 0 || h.Draws > MaxFolds:
 		return fmt.Errorf("draws must be from 1 to the limit of %d", MaxFolds)
 	case h.Draws > 0 && len(h.OnePer) == 0:
@@ -98,7 +123,7 @@ func (h HoldOut) Cut(t *task.Task, rng *rand.Rand) (folds []task.Fold, err error
 		return folds, err
 	}
 	parts := len(folds)
-	if h.TestShare > 0 || len(h.OnePer) > 0 || len(h.Test) > 0 { // the folds are no partition
+	if h.TestShare > 0 || len(h.OnePer) > 0 || len(h.Test)+len(h.Train) > 0 { // the folds are no partition
 		parts = max(2, int(math.Round(float64(grouped.Len())/float64(max(1, folds[0].Test.Len())))))
 	}
 	stretches, err := Stretch{Folds: parts}.Cut(shared, nil)
@@ -130,34 +155,60 @@ func (h HoldOut) cutGroups(t *task.Task, rng *rand.Rand) (folds []task.Fold, err
 		return nil, fmt.Errorf("%d folds need as many values of %s, and there are %d", h.Folds, h.Column, len(values))
 	case h.Folds > 0:
 		return deal(t, group, min(h.Folds, len(values)), rng)
+	case byDefault(h, t):
+		return dealUnits(t, h.inner, rng)
+	}
+	trained, err := h.present(t, values, "train", h.Train)
+	if err != nil {
+		return nil, err
 	}
 	var ways [][]int
 	if len(h.OnePer) > 0 {
 		ways, err = h.onePer(t, values, group, rng)
 	} else {
-		ways, err = h.eachValue(t, values)
+		ways, err = h.eachValue(t, values, trained)
 	}
+	train := t.Divide(func(i int) bool { return slices.Contains(trained, group[i]) }).Test
 	for _, way := range ways {
 		f := t.Divide(func(i int) bool { return slices.Contains(way, group[i]) })
 		f.HeldOut = strings.Join(lists.Pick(values, way), " ")
+		if len(trained) > 0 {
+			f.Train = train
+		}
 		folds = append(folds, f)
 	}
 	return folds, err
 }
 
+// present returns the places among values of those that a key lists.
+func (h HoldOut) present(t *task.Task, values []string, key string, listed []string) ([]int, error) {
+	listed, err := t.Spell(h.Column, listed...)
+	if err != nil {
+		return nil, err
+	}
+	places := lists.Filter(lists.Count(len(values)), func(g int) bool { return slices.Contains(listed, values[g]) })
+	if len(places) < len(listed) {
+		return nil, fmt.Errorf("%s lists %s, but column %s holds %s", key, lists.Text(listed), h.Column, lists.Text(values))
+	}
+	return places, nil
+}
+
 // eachValue returns each tested value as a way of its own.
-func (h HoldOut) eachValue(t *task.Task, values []string) (ways [][]int, err error) {
-	tested, err := t.Spell(h.Column, h.Test...)
+func (h HoldOut) eachValue(t *task.Task, values []string, trained []int) (ways [][]int, err error) {
+	tested, err := h.present(t, values, "test", h.Test)
 	if err != nil {
 		return nil, err
 	}
 	for g, value := range values {
-		if len(tested) == 0 || slices.Contains(tested, value) {
+		switch isTested, isTrained := slices.Contains(tested, g), slices.Contains(trained, g); {
+		case isTested && isTrained:
+			return nil, fmt.Errorf("%s %s is in both train and test", h.Column, value)
+		case isTested || len(tested) == 0 && !isTrained:
 			ways = append(ways, []int{g})
 		}
 	}
-	if len(ways) < len(tested) {
-		return nil, fmt.Errorf("test lists %s, but column %s holds %s", lists.Text(tested), h.Column, lists.Text(values))
+	if len(ways) == 0 {
+		return nil, fmt.Errorf("train lists every value of %s, so none is left to test", h.Column)
 	}
 	if err := checkSize(len(ways), t.Len()); err != nil {
 		return nil, err

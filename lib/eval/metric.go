@@ -12,8 +12,8 @@ import (
 )
 
 // A Metric scores the predictions in a tally. Its value is NaN where it is undefined, and
-// higher is better unless it is a [Loss]. Intervals come from scoring tallies in which the
-// units have other weights, so a metric needs no more than this to get one.
+// higher is better unless it is a [Loss]. Intervals and tests come from scoring tallies in which one
+// unit's answers are changed, so a metric needs no more than this to get them.
 type Metric interface {
 	Name() string
 	Score(*Tally) float64
@@ -25,31 +25,8 @@ type Loss interface {
 	Loss()
 }
 
-// A Bounded metric states the least and the most that it can be.
-type Bounded interface {
-	Bounds() (low, high float64)
-}
-
-// fraction bounds a metric by 0 and 1.
-type fraction struct{}
-
-func (fraction) Bounds() (low, high float64) { return 0, 1 }
-
-// Metrics returns the metrics that a study reports by default.
-func Metrics() []Metric { return []Metric{Accuracy{}, BalancedAccuracy{}, MacroF1{}, MacroAUROC{}} }
-
-// Headline returns the metric that tests and figures use: the first of the list, except that
-// accuracy gives way to balanced accuracy.
-func Headline(metrics []Metric) Metric {
-	has := func(m Metric) bool { return m.Name() == BalancedAccuracy{}.Name() }
-	if len(metrics) == 0 || metrics[0].Name() == (Accuracy{}).Name() && slices.ContainsFunc(metrics, has) {
-		return BalancedAccuracy{}
-	}
-	return metrics[0]
-}
-
 // Accuracy is the share of rows that are right.
-type Accuracy struct{ fraction }
+type Accuracy struct{}
 
 // Name returns "accuracy".
 func (Accuracy) Name() string { return "accuracy" }
@@ -65,7 +42,7 @@ func (Accuracy) Score(t *Tally) float64 {
 }
 
 // BalancedAccuracy is the mean recall of the classes that were tested.
-type BalancedAccuracy struct{ fraction }
+type BalancedAccuracy struct{}
 
 // Name returns "balanced_accuracy".
 func (BalancedAccuracy) Name() string { return "balanced_accuracy" }
@@ -83,7 +60,7 @@ func (BalancedAccuracy) Score(t *Tally) float64 {
 }
 
 // MacroF1 is the mean F1 score of the classes that were tested or predicted.
-type MacroF1 struct{ fraction }
+type MacroF1 struct{}
 
 // Name returns "macro_f1".
 func (MacroF1) Name() string { return "macro_f1" }
@@ -105,7 +82,7 @@ func (MacroF1) Score(t *Tally) float64 {
 }
 
 // MacroAUROC is the mean of [Tally.Areas]. It is undefined unless every class, or target, was tested.
-type MacroAUROC struct{ fraction }
+type MacroAUROC struct{}
 
 // Name returns "macro_auroc".
 func (MacroAUROC) Name() string { return "macro_auroc" }
@@ -115,7 +92,6 @@ func (MacroAUROC) Score(t *Tally) float64 { return mean(t.Areas()) }
 
 // targetAUROC is one of the areas that MacroAUROC averages in a multi-label task.
 type targetAUROC struct {
-	fraction
 	target string
 	at     int
 }
@@ -144,9 +120,6 @@ func (c Cost) Name() string { return c.Label }
 // Loss marks a cost as a [Loss].
 func (Cost) Loss() {}
 
-// Bounds returns 0 and infinity.
-func (Cost) Bounds() (low, high float64) { return 0, math.Inf(1) }
-
 // Score computes the metric.
 func (c Cost) Score(t *Tally) float64 {
 	cost, rows := 0.0, 0.0
@@ -161,7 +134,7 @@ func (c Cost) Score(t *Tally) float64 {
 	if c.PerRow {
 		return cost / rows
 	}
-	return cost / float64(t.Pools)
+	return cost
 }
 
 func (c Cost) price(truth, predicted string) float64 {
@@ -191,18 +164,9 @@ func (c Cost) Check(classes []string) error {
 	return nil
 }
 
-// chance returns what guessing scores on test rows with these class counts: the
-// best guess for accuracy where every class is tested, and else a uniform guess.
-func chance(m Metric, t *task.Task, counts []float64) float64 {
-	if _, ok := m.(Accuracy); ok && !slices.Contains(counts, 0) {
-		return slices.Max(counts) / lists.Sum(counts)
-	}
-	return m.Score(guessed(t, counts))
-}
-
 // readsScores reports whether a metric needs the classes' scores, and not only the predicted class.
 func readsScores(m Metric, t *task.Task) bool {
-	tally := guessed(t, t.ClassCounts())
+	tally := perfect(t, t.ClassCounts())
 	m.Score(tally)
 	return tally.asked
 }

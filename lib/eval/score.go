@@ -29,9 +29,9 @@ type Score struct {
 type Summary struct {
 	Metric    string
 	Value     float64
-	Low, High float64 // 95% bootstrap over units
+	Low, High float64 // its 95% interval, for the score on fresh units
 	SD        float64 // between the folds, or between the rounds where they are pooled
-	Chance    float64 // what guessing would score
+	Chance    float64 // the best score of a guess that does not look at the data
 	Over      string  // MeanOverFolds or Pooled
 	Note      string  // why there is no interval
 }
@@ -80,65 +80,81 @@ func undefined(metric string) Summary {
 	return Summary{Metric: metric, Value: nan, Low: nan, High: nan, SD: nan, Chance: nan, Over: MeanOverFolds}
 }
 
-// score measures the predictions for the test rows of t's folds. The seed is the
-// bootstrap's. The predictions' own measures are averaged over folds.
-func score(t *task.Task, folds []task.Fold, predictions []model.Prediction, metrics []Metric, seed uint64) Scores {
-	var scores Scores
+// score measures the cell's predictions. Their own measures are averaged over folds.
+func (c *Cell) score() Scores {
+	t := c.Split.Task
+	scores := Scores{Classes: t.Classes()}
 	measures := map[string][]float64{}
-	byFold := make([][]float64, len(folds))
-	for n, f := range folds {
-		byFold[n] = newTally(t, pool{{f.Test, predictions[n]}}).values(metrics)
-		for m, value := range byFold[n] {
-			scores.Folds = append(scores.Folds, Score{f.Round, f.Number, metrics[m].Name(), value})
+	var all pool
+	for n, f := range c.Folds {
+		prediction := c.Predictions[n]
+		all = append(all, tested{f.Test, prediction})
+		tally := newTally(t, all[n:])
+		for _, m := range c.Split.metrics {
+			scores.Folds = append(scores.Folds, Score{f.Round, f.Number, m.Name(), m.Score(tally)})
 		}
-		for _, name := range slices.Sorted(maps.Keys(predictions[n].Measures)) {
-			value := predictions[n].Measures[name]
+		for _, name := range slices.Sorted(maps.Keys(prediction.Measures)) {
+			value := prediction.Measures[name]
 			scores.Folds = append(scores.Folds, Score{f.Round, f.Number, name, value})
 			measures[name] = append(measures[name], value)
 		}
 	}
-
-	pools, over := poolsOf(folds, predictions)
-	byPool := byFold
-	if over == Pooled {
-		byPool = lists.Map(pools, func(p pool) []float64 { return newTally(t, p).values(metrics) })
+	scores.Confusion, scores.ByUnit = newTally(t, all).Confusion, byUnit(t, all.counts())
+	for _, m := range c.measure(len(c.Folds), c.Split.metrics...) {
+		scores.Summary = append(scores.Summary, m.Summary)
 	}
-	all := newTally(t, pools...)
-	counts := all.counts()
-	scores.Classes, scores.ByUnit = t.Classes(), byUnit(t, counts)
-	scores.Confusion = lists.Map(all.Confusion, slices.Clone)
-	tested := lists.Map(all.Confusion, func(row []float64) float64 { return lists.Sum(row) / float64(len(pools)) })
-	for m, metric := range metrics {
-		summary := summarise(metric.Name(), lists.Column(byPool, m))
-		summary.Over, summary.Chance = over, chance(metric, t, tested)
-		scores.Summary = append(scores.Summary, summary)
-	}
-	bootstrap(scores.Summary, all, counts, metrics, seed)
 	for _, name := range slices.Sorted(maps.Keys(measures)) {
 		scores.Summary = append(scores.Summary, summarise(name, measures[name]))
 	}
 	return scores
 }
 
+// measure measures the metrics on the first so many folds.
+func (c *Cell) measure(count int, metrics ...Metric) []measurement {
+	t, folds := c.Split.Task, c.Folds[:count]
+	usual, holders, pools := overOf(folds), unitsByClass(t), map[string][]*counted{}
+	return lists.Map(metrics, func(metric Metric) measurement {
+		over := usual
+		if _, ok := metric.(MacroF1); ok && byDefault(c.Split.split.Splitter, t) {
+			over = Pooled // these folds may test one unit of each class, and the F1 of so few is too low
+		}
+		if pools[over] == nil {
+			pools[over] = lists.Map(poolsOf(folds, c.Predictions, over), func(p pool) *counted { return newCounted(t, p) })
+		}
+		m := measurePools(t, holders, pools[over], count > 1, metric)
+		m.Over = over
+		return m
+	})
+}
+
+// onFold returns a metric on one fold.
+func (c *Cell) onFold(n int, metric Metric) float64 {
+	return metric.Score(newTally(c.Split.Task, pool{{c.Folds[n].Test, c.Predictions[n]}}))
+}
+
 // value returns one metric over the folds, by the rule of [Summary.Over].
 func value(folds []task.Fold, predictions []model.Prediction, metric Metric) float64 {
-	pools, _ := poolsOf(folds, predictions)
+	pools := poolsOf(folds, predictions, overOf(folds))
 	return mean(lists.Map(pools, func(p pool) float64 { return metric.Score(newTally(folds[0].Test, p)) }))
 }
 
-// poolsOf returns the folds where each tests every class, and else the rounds.
-func poolsOf(folds []task.Fold, predictions []model.Prediction) (pools []pool, over string) {
-	over = MeanOverFolds
-	if !complete(folds) {
-		over = Pooled
+// overOf says how a summary of these folds is taken.
+func overOf(folds []task.Fold) string {
+	if complete(folds) {
+		return MeanOverFolds
 	}
+	return Pooled
+}
+
+// poolsOf returns the folds or, where they are pooled, the rounds.
+func poolsOf(folds []task.Fold, predictions []model.Prediction, over string) (pools []pool) {
 	for n, f := range folds {
 		if over == MeanOverFolds || n == 0 || f.Round != folds[n-1].Round {
 			pools = append(pools, nil)
 		}
 		pools[len(pools)-1] = append(pools[len(pools)-1], tested{f.Test, predictions[n]})
 	}
-	return pools, over
+	return pools
 }
 
 // complete reports whether every test fold holds every class.

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/tasktest"
 	"github.com/faultlab-go/faultlab/lib/model"
-	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
@@ -92,9 +93,13 @@ func TestEachTargetHasItsOwnArea(t *testing.T) {
 }
 
 func TestCorrectedTestMatchesSciPy(t *testing.T) {
-	r, s := readReference(t), tasktest.Fleet([]int{6, 6}, 2, 0)
-	folds := cut(t, HoldOut{}, s)
-	tests := compare(folds, Accuracy{}, []contender{{"z", r.Values[2]}, {"x", r.Values[0]}, {"y", r.Values[1]}})
+	r := readReference(t)
+	tests := make([]Test, 3)
+	for i, pair := range [][2]int{{0, 1}, {0, 2}, {1, 2}} {
+		differences := floats.SubTo(make([]float64, 12), r.Values[pair[0]], r.Values[pair[1]])
+		tests[i].T, tests[i].P = correctedT(differences, 1.0/11)
+	}
+	holm(tests)
 	for i := range r.T {
 		near(t, "t", tests[i].T, r.T[i])
 		near(t, "p", tests[i].P, r.P[i])
@@ -102,24 +107,19 @@ func TestCorrectedTestMatchesSciPy(t *testing.T) {
 	}
 }
 
-func TestTooLittleEvidenceGivesNoP(t *testing.T) {
-	for want, c := range map[string]struct {
-		units []int
-		split Splitter
-	}{
-		"too few independent units: 9": {[]int{3, 3, 3}, HoldOut{OnePer: []string{"class"}}},
-		"too few distinct folds: 2":    {[]int{6, 6}, Split{Splitter: HoldOut{Column: "load"}, Rounds: 10}},
-	} {
-		s := tasktest.Fleet(c.units, 2, 0)
-		folds, rng := cut(t, c.split, s), param.Rand(1)
-		values := make([]float64, len(folds))
-		for i := range values {
-			values[i] = rng.Float64()
-		}
-		if test := compare(folds, Accuracy{}, []contender{{"x", values}})[0]; !math.IsNaN(test.P) || !strings.HasPrefix(test.Note, want) {
-			t.Errorf("got %+v, want %q", test, want)
+func TestTooFewUnitsGiveNoP(t *testing.T) {
+	tests := echoes(t, Study{Splits: []Splitter{HoldOut{Column: "load"}}}, "a 000", "b 111", "b 110").Splits[0].Tests
+	for i, want := range []string{"too few independent units: 3", "not tested: class a has one tested unit"} {
+		if !math.IsNaN(tests[i].P) || !strings.HasPrefix(tests[i].Note, want) {
+			t.Errorf("got %+v, want %q", tests[i], want)
 		}
 	}
+}
+
+// scored returns the scores of predictions for the folds.
+func scored(s *task.Task, folds []task.Fold, predictions []model.Prediction) Scores {
+	plan := &Plan{Task: s, Folds: folds, metrics: Metrics()}
+	return (&Cell{Split: plan, Folds: folds, Predictions: predictions}).score()
 }
 
 // answer predicts every fold, rightly for the units that right accepts.
@@ -137,12 +137,12 @@ func answer(s *task.Task, folds []task.Fold, right func(unit int) bool) []model.
 	return predictions
 }
 
-func TestIntervalResamplesUnits(t *testing.T) {
+func TestIntervalCountsUnitsNotRows(t *testing.T) {
 	var widths []float64
 	for _, windows := range []int{1, 50} {
 		s := tasktest.Fleet([]int{20, 20}, windows, 0)
-		folds := cut(t, HoldOut{}, s)
-		got := score(s, folds, answer(s, folds, func(unit int) bool { return unit%2 == 0 }), Metrics(), 1)
+		folds := cut(t, HoldOut{LeaveOneOut: true}, s)
+		got := scored(s, folds, answer(s, folds, func(unit int) bool { return unit%2 == 0 }))
 		summary, _ := got.Of("balanced_accuracy")
 		near(t, "the pooled score", summary.Value, 0.5)
 		near(t, "chance", summary.Chance, 0.5)
@@ -152,7 +152,7 @@ func TestIntervalResamplesUnits(t *testing.T) {
 		widths = append(widths, summary.High-summary.Low)
 	}
 	near(t, "the width with fifty times the windows", widths[1], widths[0])
-	if binomial := 2 * 1.96 * math.Sqrt(0.25/38); math.Abs(widths[0]-binomial) > 0.04 {
+	if binomial := 2 * 1.96 * math.Sqrt(2*0.25/40); math.Abs(widths[0]-binomial) > 0.04 {
 		t.Errorf("the width is %v, want about %v", widths[0], binomial)
 	}
 }
@@ -164,29 +164,7 @@ func TestCostMetric(t *testing.T) {
 	wrong := answer(s, folds, func(int) bool { return false })
 	near(t, "the sum", value(folds, wrong, Cost{Prices: rules}), 10*4+10*3)
 	near(t, "the mean", value(folds, wrong, Cost{Prices: rules, PerRow: true}), 3.5)
-	if scores := score(s, folds, wrong, Metrics(), 1); scores.Summary[0].Over != MeanOverFolds || !slices.Equal(scores.Confusion[0], []float64{0, 20}) {
+	if scores := scored(s, folds, wrong); scores.Summary[0].Over != MeanOverFolds || !slices.Equal(scores.Confusion[0], []float64{0, 20}) {
 		t.Errorf("got %+v", scores)
-	}
-}
-
-func TestChanceAccuracy(t *testing.T) {
-	near(t, "chance with every class tested", chance(Accuracy{}, nil, []float64{6, 3, 1}), 0.6)
-	near(t, "chance with one class tested", chance(Accuracy{}, tasktest.Fleet([]int{1, 1, 1, 1}, 1, 0), []float64{0, 8, 0, 0}), 0.25)
-}
-
-func TestFoldValuesFollowThePooledMetric(t *testing.T) {
-	s := tasktest.Fleet([]int{20, 3}, 5, 0)
-	folds := cut(t, HoldOut{}, s)
-	predictions := make([]model.Prediction, len(folds))
-	var own []float64
-	for n, f := range folds { // the first n%4 of a fold's 10 rows are taken for class b, and the rest for a
-		predictions[n].Class = slices.Concat(slices.Repeat([]int{1}, n%4), make([]int, 10-n%4))
-		own = append(own, value([]task.Fold{f}, predictions[n:], Accuracy{}))
-	}
-	if got, want := mean(foldValues(folds, predictions, BalancedAccuracy{})), (0.85+0.1)/2; math.Abs(got-want) > 1e-12 {
-		t.Errorf("the mean is %v, want the balanced accuracy %v", got, want)
-	}
-	if got := foldValues(folds, predictions, Accuracy{}); !slices.EqualFunc(got, own, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
-		t.Errorf("got %v, want the accuracies of equal folds, %v", got, own)
 	}
 }

@@ -5,129 +5,147 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/faultlab-go/faultlab/lib/eval/internal/infer"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
-	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// What a test needs. Folds that reshuffle a few units are not new evidence,
-// however many there are.
+// MaxContenders is the most models on a split that are tested. More, as in a sweep, are not.
+const MaxContenders = 12
+
+// What the tests need.
 const (
-	MinUnits      = 10
-	MinFolds      = 5
-	MaxContenders = 12 // past this, as in a sweep, models are not tested pair by pair
+	minPairedUnits = 6 // with fewer, no result could have a p-value below 0.05
+	minUnitsForT   = 10
+	minFoldsForT   = 5
 )
 
 // Chance stands for guessing in [Test.B].
 const Chance = "chance"
 
-// A contender is a model's foldValues on a split, or on its first folds.
-type contender struct {
-	name   string
-	values []float64
-}
-
-// foldValues returns a value for each fold, whose mean over a round is that round's
-// metric. Where test folds lack a class, a fold's own metric would weigh the classes by
-// their numbers of folds, so it gives jackknife pseudo-values of the pooled metric.
-func foldValues(folds []task.Fold, predictions []model.Prediction, metric Metric) (values []float64) {
-	pools, _ := poolsOf(folds, predictions)
-	for _, p := range pools {
-		measure := func(p pool) float64 { return metric.Score(newTally(folds[0].Test, p)) }
-		whole, rest := measure(p), make([]float64, len(p))
-		for i := 0; len(p) > 1 && i < len(p); i++ {
-			rest[i] = measure(slices.Concat(p[:i], p[i+1:]))
-		}
-		centre := mean(rest)
-		for _, v := range rest {
-			values = append(values, whole+float64(float64(len(rest)-1)*(centre-v)))
-		}
-	}
-	return values
-}
-
-// A Test asks whether A and B differ. Where the study cannot support a test, T
-// and the p-values are NaN and Note says why.
+// A Test asks whether models A and B differ, or whether A beats [Chance]. Its evidence is the units,
+// so more folds or rounds do not make it more certain. Where the units cannot support a test, the
+// p-values are NaN and Note says why.
 type Test struct {
 	A, B, Metric string
-	Difference   float64 // the mean of A - B over the distinct folds
-	Folds, Units int     // distinct test sets, and units tested
-	T, P         float64 // two-sided
+	Difference   float64 // A's score minus B's, on the rounds that both ran
+	Folds, Units int     // distinct test sets, and the tested units that the metric depends on
+	P            float64
 	Holm         float64 // P adjusted within the pairs, or within the tests against chance
+	T, PT        float64 // the corrected resampled t-test over folds and its p-value; NaN where it is not valid
 	Note         string
 }
 
-// tests tests the cells of one split against each other, unless they are too many.
-func tests(cells []*Cell, metric Metric) []Test {
-	if nan := math.NaN(); len(cells) > MaxContenders {
-		return []Test{{A: "*", B: "*", Metric: metric.Name(), Difference: nan, T: nan, P: nan, Holm: nan,
-			Note: fmt.Sprintf("not tested: %d models, and pairs are tested among at most %d", len(cells), MaxContenders)}}
-	}
-	return compare(cells[0].Split.Folds, metric, lists.Map(cells, func(c *Cell) contender {
-		return contender{c.Model.Name, foldValues(c.Folds, c.Predictions, metric)}
-	}))
+func newTest(a, b string, metric Metric) Test {
+	nan := math.NaN()
+	return Test{A: a, B: b, Metric: metric.Name(), Difference: nan, P: nan, Holm: nan, T: nan, PT: nan}
 }
 
-// compare tests each pair of contenders, and each against chance, with the
-// corrected resampled t-test of Nadeau and Bengio (2003): for J folds with
-// differences d, t = mean(d) / sqrt((1/J + test rows/training rows) var(d)).
-// Folds with the same test rows are averaged and count once, and the degrees of
-// freedom are one less than the folds or the units, whichever are fewer.
-func compare(folds []task.Fold, metric Metric, contenders []contender) []Test {
-	nan := math.NaN()
-	guess := contender{Chance, lists.Map(folds, func(f task.Fold) float64 { return chance(metric, f.Test, f.Test.ClassCounts()) })}
-	keys := lists.Map(folds, func(f task.Fold) string { return lists.Ranges(f.Test.Numbers()) })
+// A contender is a cell with its headline score.
+type contender struct {
+	*Cell
+	measurement
+}
+
+// tests tests each pair of cells, and each against chance, on the plan's headline metric.
+func (p *Plan) tests(cells []*Cell) []Test {
+	metric := p.metrics[slices.IndexFunc(p.metrics, func(m Metric) bool { return m.Name() == p.Headline })]
+	if len(cells) > MaxContenders {
+		t := newTest("*", "*", metric)
+		t.Note = fmt.Sprintf("not tested: %d models, and pairs are tested among at most %d", len(cells), MaxContenders)
+		return []Test{t}
+	}
+	contenders := lists.Map(cells, func(c *Cell) contender { return contender{c, c.measure(len(c.Folds), metric)[0]} })
 	// Name order, so that the order of models in a manifest changes no test.
-	slices.SortFunc(contenders, func(a, b contender) int { return cmp.Compare(a.name, b.name) })
+	slices.SortFunc(contenders, func(a, b contender) int { return cmp.Compare(a.Model.Name, b.Model.Name) })
 	var pairs, guesses []Test
 	for i, a := range contenders {
 		for _, b := range contenders[i+1:] {
-			pairs = append(pairs, test(folds, keys, metric, a, b))
+			pairs = append(pairs, testPair(a, b, metric))
 		}
-		t := test(folds, keys, metric, a, guess)
-		if !complete(folds) {
-			t.Difference, t.T, t.P = nan, nan, nan
-			t.Note = cmp.Or(t.Note, "not tested: some test folds lack a class; set the interval against chance instead")
-		}
-		guesses = append(guesses, t)
+		guesses = append(guesses, testChance(a, metric))
 	}
 	holm(pairs)
 	holm(guesses)
 	return append(pairs, guesses...)
 }
 
-func test(folds []task.Fold, keys []string, metric Metric, a, b contender) Test {
-	var differences []float64
+const undefinedNote = "not tested: the metric is undefined"
+
+func testPair(a, b contender, metric Metric) Test {
+	folds := a.Folds[:min(len(a.Folds), len(b.Folds))]
+	if len(a.Folds) != len(b.Folds) {
+		a.measurement = a.measure(len(folds), metric)[0]
+		b.measurement = b.measure(len(folds), metric)[0]
+	}
+	t := newTest(a.Model.Name, b.Model.Name, metric)
+	t.Difference, t.Folds, t.Units = a.Value-b.Value, distinctFolds(folds), len(a.estimate.Units)
+	switch {
+	case len(a.estimate.Units) == 0 || len(b.estimate.Units) == 0:
+		t.Note = undefinedNote
+	case t.Units < minPairedUnits:
+		t.Note = fmt.Sprintf("too few independent units: %d, and a test needs %d", t.Units, minPairedUnits)
+	default:
+		t.P = infer.Differ(a.estimate, b.estimate)
+		t.addT(folds, func(n int) float64 { return a.onFold(n, metric) - b.onFold(n, metric) })
+	}
+	return t
+}
+
+func testChance(a contender, metric Metric) Test {
+	t := newTest(a.Model.Name, Chance, metric)
+	t.Difference, t.Folds, t.Units = a.Value-a.Chance, distinctFolds(a.Folds), len(a.estimate.Units)
+	switch {
+	case math.IsNaN(a.Value):
+		t.Note = undefinedNote
+	case a.Note != "":
+		t.Note = strings.Replace(a.Note, "no interval", "not tested", 1)
+	case math.IsNaN(a.Chance):
+		t.Note = "not tested: always giving the same answer scores perfectly on this metric"
+	default:
+		t.P = a.estimate.BeatsChance()
+		t.addT(a.Folds, func(n int) float64 { return a.onFold(n, metric) - a.Chance })
+	}
+	return t
+}
+
+func distinctFolds(folds []task.Fold) int {
+	return len(lists.Keys(folds, func(f task.Fold) string { return lists.Ranges(f.Test.Numbers()) }))
+}
+
+// addT adds the corrected resampled t-test, where it is valid. That test takes each fold for new
+// evidence. So it is left out where a unit is tested in more than one fold, as with several rounds
+// or shuffled windows: there it finds differences in noise too often.
+func (t *Test) addT(folds []task.Fold, difference func(fold int) float64) {
+	if t.Units < minUnitsForT || len(folds) < minFoldsForT || !complete(folds) {
+		return
+	}
 	var units []string
 	trainRows, testRows := 0, 0
-	for _, same := range lists.Gather(min(len(a.values), len(b.values)), func(n int) string { return keys[n] }) {
-		differences = append(differences, mean(lists.Pick(a.values, same))-mean(lists.Pick(b.values, same)))
-		f := folds[same[0]]
+	for _, f := range folds {
 		units = append(units, f.Test.Units()...)
 		trainRows += f.Train.Len()
 		testRows += f.Test.Len()
 	}
-	nan := math.NaN()
-	t := Test{A: a.name, B: b.name, Metric: metric.Name(), Difference: mean(differences), T: nan, P: nan, Holm: nan,
-		Folds: len(differences), Units: len(lists.Distinct(units))}
-	spread := variance(differences)
-	switch {
-	case t.Units < MinUnits:
-		t.Note = fmt.Sprintf("too few independent units: %d, and a test needs %d", t.Units, MinUnits)
-	case t.Folds < MinFolds:
-		t.Note = fmt.Sprintf("too few distinct folds: %d, and a test needs %d", t.Folds, MinFolds)
-	case math.IsNaN(spread):
-		t.Note = "not tested: the metric is undefined on some folds"
-	case spread < 1e-24:
-		t.Note = "not tested: the difference is the same on every fold"
-	default:
-		t.T = t.Difference / math.Sqrt((1/float64(t.Folds)+float64(testRows)/float64(trainRows))*spread)
-		t.P = 2 * distuv.StudentsT{Sigma: 1, Nu: float64(min(t.Folds, t.Units) - 1)}.CDF(-math.Abs(t.T))
+	if len(lists.Distinct(units)) < len(units) {
+		return
 	}
-	return t
+	t.T, t.PT = correctedT(lists.Map(lists.Count(len(folds)), difference), float64(testRows)/float64(trainRows))
+}
+
+// correctedT is the two-sided test of Nadeau and Bengio (2003): for J folds with differences d,
+// t = mean(d) / sqrt((1/J + test rows/training rows) var(d)). It is NaN where d does not vary.
+func correctedT(differences []float64, testToTrain float64) (t, p float64) {
+	spread, count := variance(differences), float64(len(differences))
+	if !(spread > 1e-24) {
+		return math.NaN(), math.NaN()
+	}
+	t = mean(differences) / math.Sqrt((1/count+testToTrain)*spread)
+	return t, 2 * distuv.StudentsT{Sigma: 1, Nu: count - 1}.CDF(-math.Abs(t))
 }
 
 // holm sets the step-down adjusted p-values of the tests that have a p-value.

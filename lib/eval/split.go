@@ -63,14 +63,16 @@ func asSplit(s Splitter) Split {
 // A Plan is a split that has been cut into folds.
 type Plan struct {
 	SplitPoint
-	Leaky bool   // some fold has a unit on both sides
-	Tests []Test // between its models, on the headline metric
+	Leaky    bool   // some fold has a unit on both sides
+	Headline string // the study's or, where the split tests one class, its recall or false-alarm rate
+	Tests    []Test // between its models, on the headline metric
 
 	// A stored result has neither of these.
 	Task  *task.Task  // the rows that the split uses
 	Folds []task.Fold // of every round
 
-	split Split
+	split   Split
+	metrics []Metric
 }
 
 // Cut returns the folds of a split, as a study with this seed has them. They depend on the

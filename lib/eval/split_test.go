@@ -61,7 +61,8 @@ func TestFoldCounts(t *testing.T) {
 		split        Splitter
 		folds, tests int
 	}{
-		{HoldOut{}, 9, 20},
+		{HoldOut{}, 3, 60},
+		{HoldOut{LeaveOneOut: true}, 9, 20},
 		{HoldOut{Column: "Load"}, 2, 90},
 		{Split{Splitter: Shuffle{Folds: 4}, Rounds: 3}, 12, 45},
 		{Shuffle{TestShare: 0.25}, 1, 45},

@@ -12,7 +12,6 @@ import (
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
-	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/task"
 	"github.com/faultlab-go/faultlab/lib/work"
 )
@@ -29,7 +28,9 @@ type Study struct {
 	Seed        uint64          // every random choice derives from it, and from the names of the split and the model
 	Splits      []Splitter      // each may be a [Split]; default: HoldOut{}
 	Models      []model.Learner // each may be a [Model]
-	Metrics     []Metric        // default: [Metrics]
+	Metrics     []Metric        // default: see [Metrics]
+	Costs       []Cost          // reported after Metrics, or after its default
+	Healthy     []string        // the classes that are no fault; default: see [FalseAlarmRate]
 	Skip        error           // a model that fails with this error is marked as not run
 }
 
@@ -78,10 +79,14 @@ func (s Study) Prepare(ctx context.Context, t *task.Task) (_ *Job, err error) {
 		}
 		j.features = append(j.features, j.Task.WithFeaturesOf(tasks[i]))
 	}
-	return j, cmp.Or(j.completeMetrics(), j.cut())
+	metrics, err := s.metrics(j.Task)
+	if err != nil {
+		return nil, err
+	}
+	return j, j.cut(metrics)
 }
 
-func (j *Job) cut() error {
+func (j *Job) cut(metrics []Metric) error {
 	splits, members := j.Study.Splits, 0
 	if len(splits) == 0 {
 		splits = []Splitter{HoldOut{}}
@@ -91,6 +96,7 @@ func (j *Job) cut() error {
 		if err != nil {
 			return err
 		}
+		p.report(metrics, Headline(j.Study.Metrics).Name(), j.Study.Healthy)
 		j.Plans = append(j.Plans, p)
 		members += len(p.Folds) * p.Task.Len()
 		if members > MaxMembers {
@@ -105,29 +111,6 @@ func (j *Job) cut() error {
 		}
 	}
 	return lists.Unique("split", lists.Map(j.Plans, func(p *Plan) string { return p.Name }))
-}
-
-// completeMetrics checks the metrics, and adds the area of each target after those that are not costs.
-func (j *Job) completeMetrics() error {
-	metrics := j.Study.Metrics
-	if len(metrics) == 0 {
-		metrics = Metrics()
-	}
-	end, areas := 0, []Metric(nil)
-	for i, m := range metrics {
-		switch m := m.(type) {
-		case Cost:
-			if err := m.Check(j.Task.Classes()); err != nil {
-				return fmt.Errorf("metric %s: %w", m.Label, err)
-			}
-			continue
-		case MacroAUROC:
-			areas = TargetAUROCs(j.Task.Spec().Targets)
-		}
-		end = i + 1
-	}
-	j.Study.Metrics = slices.Concat(metrics[:end], areas, metrics[end:])
-	return lists.Unique("metric", lists.Map(j.Study.Metrics, Metric.Name))
 }
 
 // Check refuses mixed rates, and a training set that lacks a class.
@@ -153,7 +136,8 @@ func (j *Job) Audit() (found []audit.Finding, stop error) {
 	ranks := lists.Map(lists.Count(len(j.Models)), rank)
 	order := slices.SortedFunc(slices.Values(lists.Count(len(ranks))), func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
 	return audit.Check(j.Task, lists.Pick(j.features, order), lists.Map(j.Plans, func(p *Plan) audit.Split {
-		return audit.Split{Name: p.Name, Task: p.Task, Folds: p.Folds, NewUnits: !p.Leaky || p.HoldsOutUnit()}
+		return audit.Split{Name: p.Name, Task: p.Task, Folds: p.Folds, NewUnits: !p.Leaky || p.HoldsOutUnit(),
+			AnyUnit: byDefault(p.Splitter(), p.Task)}
 	}))
 }
 
@@ -215,14 +199,13 @@ func (j *Job) Finish(ctx context.Context, r *Result) error {
 	}
 	cells := lists.Filter(r.Cells, func(c *Cell) bool { return c.NotRun == "" })
 	if err := work.Each(ctx, "scoring", len(cells), func(i int) error {
-		c := cells[i]
-		c.Scores = score(c.Split.Task, c.Folds, c.Predictions, j.Study.Metrics, param.Seed(j.Study.Seed, "interval", c.Split.Name))
+		cells[i].Scores = cells[i].score()
 		return nil
 	}); err != nil {
 		return err
 	}
 	for _, same := range lists.GroupBy(cells, func(c *Cell) *Plan { return c.Split }) {
-		same[0].Split.Tests = tests(same, Headline(j.Study.Metrics))
+		same[0].Split.Tests = same[0].Split.tests(same)
 	}
 	return nil
 }

@@ -13,17 +13,15 @@ import (
 // A Confusion counts test rows by true class (rows) and predicted class (columns).
 type Confusion [][]float64
 
-// A Tally is what a [Metric] scores: predictions, counted against the truth.
-// For an interval the counts are weighted by unit, so they need not be whole numbers.
+// A Tally is what a [Metric] scores: the predictions for a fold or a round, counted against the truth.
+// A metric also sees imagined tallies, such as that of a guess, whose counts need not be whole numbers.
 type Tally struct {
 	Classes   []string
 	Confusion Confusion
-	Pools     int // how many folds, or rounds, are counted together; a metric that is a sum divides by it
 
 	task     *task.Task
-	pools    []pool
-	weight   []float64   // of each unit; nil for 1
-	rankings [][]ranking // by target, then by pool
+	pool     pool
+	rankings []ranking // by target
 	areas    []float64
 	asked    bool // for the areas
 }
@@ -37,10 +35,10 @@ type tested struct {
 // A pool is test rows that are scored together: a fold's, or a round's.
 type pool []tested
 
-func newTally(t *task.Task, pools ...pool) *Tally {
+func newTally(t *task.Task, p pool) *Tally {
 	classes := t.Classes()
-	tally := &Tally{Classes: classes, Confusion: lists.Matrix(len(classes), len(classes)), Pools: len(pools), task: t, pools: pools}
-	for _, part := range slices.Concat(pools...) {
+	tally := &Tally{Classes: classes, Confusion: lists.Matrix(len(classes), len(classes)), task: t, pool: p}
+	for _, part := range p {
 		for i, r := range part.rows.Rows() {
 			tally.Confusion[r.Class][part.Class[i]]++
 		}
@@ -48,15 +46,35 @@ func newTally(t *task.Task, pools ...pool) *Tally {
 	return tally
 }
 
-// guessed returns the tally of a uniform guess at test rows with these class counts.
-func guessed(t *task.Task, counts []float64) *Tally {
+// imagined returns a tally with no counts, in which every area is the same.
+func imagined(t *task.Task, area float64) *Tally {
 	tally := newTally(t, nil)
-	for truth, n := range counts {
-		for predicted := range counts {
-			tally.Confusion[truth][predicted] = n / float64(len(counts))
+	tally.areas = slices.Repeat([]float64{area}, len(targetClasses(t)))
+	return tally
+}
+
+// answering returns the tally in which all rows of class c get the answer answers[c].
+func answering(t *task.Task, rows []float64, answers []int, area float64) *Tally {
+	tally := imagined(t, area)
+	for class, n := range rows {
+		tally.Confusion[class][answers[class]] = n
+	}
+	return tally
+}
+
+// perfect returns the tally in which every answer is right.
+func perfect(t *task.Task, rows []float64) *Tally {
+	return answering(t, rows, lists.Count(len(rows)), 1)
+}
+
+// guessing returns the tally of random answers, which name each class in proportion to its odds.
+func guessing(t *task.Task, rows, odds []float64) *Tally {
+	tally, total := imagined(t, 0.5), lists.Sum(odds)
+	for truth, n := range rows {
+		for predicted, share := range odds {
+			tally.Confusion[truth][predicted] = n * (share / total)
 		}
 	}
-	tally.areas = slices.Repeat([]float64{0.5}, len(targetClasses(t)))
 	return tally
 }
 
@@ -68,9 +86,8 @@ func Measure(m Metric, test *task.Task, p model.Prediction) (float64, error) {
 	return m.Score(newTally(test, pool{{test, p}})), nil
 }
 
-func (t *Tally) values(metrics []Metric) []float64 {
-	return lists.Map(metrics, func(m Metric) float64 { return m.Score(t) })
-}
+// rows returns the number of rows of each class.
+func (t *Tally) rows() []float64 { return lists.Map(t.Confusion, lists.Sum) }
 
 // A count is how often one unit's rows of one class got one answer.
 type count struct {
@@ -78,10 +95,10 @@ type count struct {
 	n                      float64
 }
 
-// counts lists the tally's predictions by unit.
-func (t *Tally) counts() (counts []count) {
+// counts lists the pool's predictions by unit.
+func (p pool) counts() (counts []count) {
 	place := map[[3]int]int{}
-	for _, part := range slices.Concat(t.pools...) {
+	for _, part := range p {
 		for i, r := range part.rows.Rows() {
 			key := [3]int{r.Unit, r.Class, part.Class[i]}
 			at, ok := place[key]
@@ -94,15 +111,4 @@ func (t *Tally) counts() (counts []count) {
 		}
 	}
 	return counts
-}
-
-// reweigh counts unit u weight[u] times.
-func (t *Tally) reweigh(counts []count, weight []float64) {
-	for _, row := range t.Confusion {
-		clear(row)
-	}
-	for _, c := range counts {
-		t.Confusion[c.truth][c.predicted] += float64(c.n * weight[c.unit])
-	}
-	t.weight, t.areas = weight, nil
 }

@@ -31,7 +31,7 @@ var estimates = []Estimate{Training, Flat, Nested}
 // A Tuning is the outcome of a grid search in inner folds.
 type Tuning struct {
 	Best   int       // index into the grid
-	Scores []float64 // of each point; nil where one point left nothing to choose
+	Scores []float64 // of each point; nil where there was one point, or no inner fold
 }
 
 // Train tunes the model in inner folds that follow a splitter, and fits the best point to all of t.
@@ -62,10 +62,12 @@ type outcome struct {
 func (s search) fit(ctx context.Context, train *task.Task, seed uint64) (_ model.Classifier, tuning Tuning, err error) {
 	if len(s.Grid) > 1 {
 		inner, err := InnerFolds(train, s.outer, seed)
-		if err != nil {
-			return nil, tuning, err
+		switch {
+		case err == nil:
+			tuning, _, err = s.tune(ctx, inner)
+		case byDefault(asSplit(s.outer).Splitter, train):
+			err = nil // one unit of each class trains, so nothing speaks against the first point
 		}
-		tuning, _, err = s.tune(ctx, inner)
 		if err != nil {
 			return nil, tuning, err
 		}

@@ -95,11 +95,8 @@ func (r *reader) difference(metric, splitA, modelA, splitB, modelB string) ([3]f
 		return [3]float64{nan, nan, nan}, cmp.Or(errA, errB)
 	}
 	r.leaky = r.leaky || cellA.Split.Leaky || cellB.Split.Leaky
-	a, errA := cellA.Scores.Of(metric)
-	b, errB := cellB.Scores.Of(metric)
-	// The two intervals are combined as if the scores were independent (Newcombe, 1998).
-	d := a.Value - b.Value
-	return [3]float64{d, d - math.Hypot(a.Value-a.Low, b.High-b.Value), d + math.Hypot(a.High-a.Value, b.Value-b.Low)}, cmp.Or(errA, errB)
+	d, err := eval.Difference(metric, cellA, cellB)
+	return [3]float64{d.Value, d.Low, d.High}, err
 }
 
 func (r *reader) read(metric, split, model string, part func(eval.Summary) float64) (values []float64, err error) {

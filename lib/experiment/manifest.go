@@ -50,6 +50,7 @@ type Data struct {
 	Label     string       `toml:"label"`
 	Unit      string       `toml:"unit"`
 	Shared    []any        `toml:"shared,omitempty"`
+	Healthy   []any        `toml:"healthy,omitempty"`
 	Targets   []string     `toml:"targets,omitempty"`
 	task.Framing
 }
@@ -59,9 +60,11 @@ type Split struct {
 	Name        string          `toml:"name,omitempty"`
 	HoldOut     string          `toml:"hold_out,omitempty"`
 	Folds       int             `toml:"folds,omitempty"`
+	LeaveOneOut bool            `toml:"leave_one_out,omitempty"`
 	InnerFolds  int             `toml:"inner_folds,omitempty"`
 	Rounds      int             `toml:"rounds,omitempty"`
 	Test        []any           `toml:"test,omitempty"`
+	Train       []any           `toml:"train,omitempty"`
 	TestShare   float64         `toml:"test_share,omitempty"`
 	TrainCount  any             `toml:"train_count,omitempty,inline"` // a number, or a table by class
 	TestCount   any             `toml:"test_count,omitempty,inline"`

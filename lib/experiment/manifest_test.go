@@ -98,7 +98,7 @@ func FuzzManifest(f *testing.F) {
 			return
 		}
 		_, _ = m.splits()
-		_, _, _ = m.models(Options{}.Kinds(), nil)
+		_, _, _ = m.models(Options{}.Kinds())
 		written, err := m.TOML()
 		if err != nil {
 			t.Fatal(err)

@@ -46,7 +46,7 @@ const maxLearners = 10 * MaxPoints
 var errLearners = fmt.Errorf("the limit is %d points over all grids and sweeps", maxLearners)
 
 // models returns an [eval.Model] for each point of each [[model]] that has a kind, with its recipe.
-func (m *Manifest) models(kinds trained.Kinds, metrics []eval.Metric) (models []model.Learner, recipes []trained.Recipe, err error) {
+func (m *Manifest) models(kinds trained.Kinds) (models []model.Learner, recipes []trained.Recipe, err error) {
 	points, err := m.modelPoints()
 	if err != nil {
 		return nil, nil, err
@@ -59,7 +59,7 @@ func (m *Manifest) models(kinds trained.Kinds, metrics []eval.Metric) (models []
 		var made eval.Model
 		recipe, err := m.recipe(p)
 		if err == nil {
-			made, err = p.make(recipe, kinds, slices.Concat(eval.Metrics(), metrics, eval.TargetAUROCs(m.Data.Targets)))
+			made, err = p.make(recipe, kinds, m.selector)
 		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("model %s: %w", p.point.Base, err)
@@ -124,7 +124,7 @@ func (m *Manifest) featureSet(name string, swept param.Values) trained.FeatureSe
 	return f
 }
 
-func (p modelPoint) make(r trained.Recipe, kinds trained.Kinds, metrics []eval.Metric) (m eval.Model, err error) {
+func (p modelPoint) make(r trained.Recipe, kinds trained.Kinds, metric func(name string) (eval.Metric, error)) (m eval.Model, err error) {
 	m = eval.Model{Name: p.point.Base, Sweep: p.point.Sweep, Splits: p.Splits, Rounds: p.Rounds}
 	for _, f := range r.Features {
 		set, err := f.Make(kinds)
@@ -150,7 +150,7 @@ func (p modelPoint) make(r trained.Recipe, kinds trained.Kinds, metrics []eval.M
 		m.Grid = append(m.Grid, learner)
 	}
 	if p.Select != "" {
-		m.Select, err = lists.Find("metric", p.Select, metrics, eval.Metric.Name)
+		m.Select, err = metric(p.Select)
 		if err != nil {
 			return m, fmt.Errorf("select: %w", err)
 		}
@@ -158,23 +158,34 @@ func (p modelPoint) make(r trained.Recipe, kinds trained.Kinds, metrics []eval.M
 	return m, nil
 }
 
-// metrics returns the built-in metrics that the manifest lists, and then its costs.
+// metrics returns the built-in metrics that the manifest lists.
 func (m *Manifest) metrics() (metrics []eval.Metric, err error) {
 	for _, name := range m.Metrics {
-		metric, err := lists.Find("metric", name, eval.Metrics(), eval.Metric.Name)
+		metric, err := m.builtIn(name)
 		if err != nil {
 			return nil, err
 		}
 		metrics = append(metrics, metric)
 	}
-	if len(metrics) == 0 {
-		metrics = eval.Metrics()
-	}
 	for _, cost := range m.Costs {
 		if slices.Contains(lists.Map(eval.Metrics(), eval.Metric.Name), cost.Label) {
 			return nil, fmt.Errorf("metric %q needs a name that no built-in metric has", cost.Label)
 		}
-		metrics = append(metrics, cost)
 	}
 	return metrics, nil
+}
+
+// builtIn returns the built-in metric of a name, or one of the others.
+func (m *Manifest) builtIn(name string, others ...eval.Metric) (eval.Metric, error) {
+	others = slices.Concat(others, eval.Metrics(), []eval.Metric{eval.FalseAlarmRate{Healthy: param.Texts(m.Data.Healthy)}, eval.Recall{}})
+	if class, ok := strings.CutPrefix(name, "recall_"); ok {
+		others = append(others, eval.Recall{Class: class})
+	}
+	return lists.Find("metric", name, others, eval.Metric.Name)
+}
+
+// selector returns the metric that a model's select names.
+func (m *Manifest) selector(name string) (eval.Metric, error) {
+	costs := lists.Map(m.Costs, func(c eval.Cost) eval.Metric { return c })
+	return m.builtIn(name, append(costs, eval.TargetAUROCs(m.Data.Targets)...)...)
 }

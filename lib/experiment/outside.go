@@ -96,7 +96,7 @@ func readPredictions(job *eval.Job, t *dataset.Table, spec Model) (cells []*eval
 	}
 	for i, row := range t.Rows {
 		if err := p.place(row); err != nil {
-			return nil, fmt.Errorf("line %d: %w", t.Lines[i], err)
+			return nil, fmt.Errorf("line %d: %w%s", t.Lines[i], err, p.advice())
 		}
 	}
 	for _, plan := range job.Plans {
@@ -106,6 +106,17 @@ func readPredictions(job *eval.Job, t *dataset.Table, spec Model) (cells []*eval
 		}
 	}
 	return cells, err
+}
+
+// advice names the remedy where the table has a fold for each unit, and a split of the units has fewer.
+func (p predictionTable) advice() string {
+	folds := len(lists.Keys(p.Rows, func(line []string) string { return line[p.at["fold"]] }))
+	for _, plan := range p.Plans {
+		if plan.HoldsOutUnit() && folds == len(plan.Task.Units()) && folds > plan.Folds[len(plan.Folds)-1].Number {
+			return fmt.Sprintf("; the file has one fold per unit, so give split %s the key leave_one_out = true", plan.Name)
+		}
+	}
+	return ""
 }
 
 var scoreColumn = regexp.MustCompile(`(?i)^score[._ ](.+)$`)

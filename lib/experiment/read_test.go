@@ -164,6 +164,7 @@ func TestTooManyClassesOrInnerFolds(t *testing.T) {
 	}
 	for label, want := range map[string]string{"class": "set folds or inner_folds", "x": "limit is 1000 classes"} {
 		m := parse(t, "name = 'table'\n[data]\ncatalog = 'table.csv'\nlabel = '"+label+"'\nunit = 'unit'\n[feature.columns]\nuse = ['x']")
+		m.Splits = []Split{{LeaveOneOut: true}}
 		m.Dir, m.Models = t.TempDir(), []Model{{Kind: "knn", Features: []string{"columns"}, Grid: param.Values{"k": []int{1, 3}}}}
 		write(t, m.Dir, "table.csv", table)
 		if _, err := Run(t.Context(), m, Options{NoCache: true}); err == nil || !strings.Contains(err.Error(), want) {

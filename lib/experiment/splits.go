@@ -118,7 +118,8 @@ func (s Split) splitter() (splitter eval.Splitter, err error) {
 	case s.HoldOut == byStretch:
 		splitter = eval.Stretch{Folds: s.Folds, InnerFolds: s.InnerFolds}
 	default:
-		splitter = eval.HoldOut{Column: s.HoldOut, Folds: s.Folds, Test: param.Texts(s.Test), TestShare: s.TestShare,
+		splitter = eval.HoldOut{Column: s.HoldOut, Folds: s.Folds, LeaveOneOut: s.LeaveOneOut,
+			Test: param.Texts(s.Test), Train: param.Texts(s.Train), TestShare: s.TestShare,
 			OnePer: s.OnePer, Draws: s.Draws, InnerFolds: s.InnerFolds}
 	}
 	if also := s.AlsoHoldOut; also != nil {
@@ -136,7 +137,9 @@ func (s Split) checkKeys() error {
 		set, fits  bool
 	}{
 		{"folds", "", s.Folds != 0, true},
+		{"leave_one_out", "a column", s.LeaveOneOut, column},
 		{"test", "a column", len(s.Test) > 0, column},
+		{"train", "a column", len(s.Train) > 0 && len(s.Test) == 0, column},
 		{"test_share", `a column or "window"`, s.TestShare != 0, s.HoldOut != byStretch},
 		{"train_count", `"window"`, s.TrainCount != nil, s.HoldOut == byWindow},
 		{"one_per", "a column", len(s.OnePer) > 0, column},

@@ -12,6 +12,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model/neural"
+	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/task"
 	"github.com/faultlab-go/faultlab/lib/trained"
 )
@@ -70,11 +71,12 @@ func open(ctx context.Context, m *Manifest, o Options) (_ *Study, err error) {
 	if err != nil {
 		return nil, err
 	}
+	study.Costs, study.Healthy = m.Costs, param.Texts(m.Data.Healthy)
 	study.Metrics, err = m.metrics()
 	if err != nil {
 		return nil, err
 	}
-	study.Models, s.recipes, err = m.models(o.Kinds(), study.Metrics)
+	study.Models, s.recipes, err = m.models(o.Kinds())
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (v *View) families(room int) (families []family, note string) {
 		}
 	}
 	if len(families) < len(v.cells) {
-		note = "A name with [*] stands for the points of a sweep, with their median and range in place of a score and its interval."
+		note = "A name with [*] stands for the points of a sweep, with the median of their scores."
 	}
 	if len(families) > mostRows {
 		note += fmt.Sprintf(" These are the first %d of %d; summary.csv has all.", mostRows, len(families))
@@ -46,15 +46,23 @@ func (v *View) families(room int) (families []family, note string) {
 	return families, note
 }
 
-// score returns the summary of a lone cell, and else the median and the range of the cells' values.
+// score returns the summary of a lone cell, and else the median of the cells' values, which has no interval.
 func (f family) score(metric string) eval.Summary {
 	s := scoreOf(f.cells[0], metric)
 	if values := defined(f.cells, metric); len(f.cells) > 1 && len(values) > 0 {
 		n := len(values)
 		s.Value, s.Note = (values[(n-1)/2]+values[n/2])/2, ""
-		s.Low, s.High = values[0], values[n-1]
+		s.Low, s.High = math.NaN(), math.NaN()
 	}
 	return s
+}
+
+// spread writes the interval of a lone cell, and else the lowest and the highest of the cells' values.
+func (f family) spread(metric string) string {
+	if values := defined(f.cells, metric); len(f.cells) > 1 && len(values) > 0 {
+		return lowestAndHighest(values[0], values[len(values)-1])
+	}
+	return interval(f.score(metric))
 }
 
 // defined returns the cells' values of a metric, sorted.

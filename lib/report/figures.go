@@ -15,19 +15,37 @@ import (
 // ScoresFigure draws a metric, or for "" the headline one, for each model on
 // each split, with its interval and what guessing would score.
 func (v *View) ScoresFigure(metric string) *figure.Figure {
+	mixed := metric == "" && v.mixed()
 	metric = v.metric(metric)
 	families, gathered := v.families(mostDots)
-	category, series := func(f family) string { return marked(f.split, f.leaky) }, func(f family) string { return f.model }
+	// Beside other splits, one that tests one class shows its recall, so that higher is better throughout.
+	drawn := func(f family) string {
+		if mixed && v.oneClass(f.cells[0].Split) {
+			return testedRecall(f.cells[0])
+		}
+		return metric
+	}
+	series := func(f family) string { return f.model }
+	category := func(f family) string {
+		if drawn(f) != metric {
+			return marked(f.split, f.leaky) + ": " + prose(drawn(f))
+		}
+		return marked(f.split, f.leaky)
+	}
+	axis := prose(metric)
+	if mixed {
+		axis += ", or the recall that is named"
+	}
 	if models := len(lists.Keys(families, series)); models > 6 && models > len(lists.Keys(families, category)) {
 		category, series = series, category
 	}
-	fig := figure.New(v.title(), "", prose(metric))
+	fig := figure.New(v.title(), "", axis)
 	fraction, intervals := true, false
 	groups := lists.GroupBy(families, series)
 	for _, same := range groups {
 		var values, low, high []float64
 		for _, f := range same {
-			s := f.score(metric)
+			s := f.score(drawn(f))
 			values = append(values, s.Value)
 			low, high = append(low, s.Low), append(high, s.High)
 			fraction = fraction && !(s.Value > 1 || s.Value < 0)
@@ -35,10 +53,11 @@ func (v *View) ScoresFigure(metric string) *figure.Figure {
 		}
 		fig.Dots(series(same[0]), lists.Map(same, category), values, low, high)
 	}
-	if fraction && slices.ContainsFunc(eval.Metrics(), func(m eval.Metric) bool { return strings.HasSuffix(metric, m.Name()) }) {
+	isShare := func(m eval.Metric) bool { return strings.HasSuffix(metric, m.Name()) }
+	if fraction && (isRecall(metric) || slices.ContainsFunc(append(eval.Metrics(), eval.FalseAlarmRate{}), isShare)) {
 		fig.YRange(-0.03, 1.03)
 	}
-	if chances := chances(v.cells, metric); len(chances) > 0 {
+	if chances := chances(v.cells, metric); len(chances) > 0 && !mixed { // a recall has no level of chance
 		if low, high := slices.Min(chances), slices.Max(chances); high-low < 0.005 {
 			fig.Level("chance", low)
 		} else {
@@ -48,10 +67,20 @@ func (v *View) ScoresFigure(metric string) *figure.Figure {
 	if categories := lists.Keys(families, category); len(strings.Join(categories, "    ")) > 90 || len(categories) > 6 {
 		fig.Sideways().Size(7, 1.5+0.06*float64(len(groups))+float64(len(categories))*max(0.2, 0.085*float64(len(groups))))
 	}
-	if intervals && gathered == "" {
-		gathered = "Lines are 95% intervals, by bootstrap over units."
+	if intervals {
+		gathered += " Lines are 95% intervals, from the units."
 	}
 	return fig.Note(v.note(v.anyLeaky(), gathered))
+}
+
+// testedRecall returns the name of the recall that a cell of a split with one tested class has a value for.
+func testedRecall(c *eval.Cell) string {
+	for _, s := range c.Scores.Summary {
+		if isRecall(s.Metric) && !math.IsNaN(s.Value) {
+			return s.Metric
+		}
+	}
+	return headlineOf(c)
 }
 
 // SplitFigure draws the folds of a split's first round, up to 16: a row a fold

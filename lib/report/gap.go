@@ -36,14 +36,14 @@ func twins(cells []*eval.Cell) func(honest *eval.Cell) *eval.Cell {
 }
 
 // GapTable sets each honest score beside the same model's score on the first
-// leaky split of the same recordings.
+// leaky split of the same recordings, where both have the same headline metric.
 func (v *View) GapTable() *figure.Table { return v.gap().Table }
 
 func (v *View) gap() *table {
-	metric, twinOf := v.Result.Headline, twins(v.cells)
+	metric, twinOf := v.headline(), twins(v.cells)
 	t := newTable("split", "model", "honest", "leaky", "gap", "leaky split")
 	for _, c := range v.cells {
-		if twin := twinOf(c); twin != nil {
+		if twin := twinOf(c); twin != nil && headlineOf(c) == metric && headlineOf(twin) == metric {
 			honest, leaky := scoreOf(c, metric).Value, scoreOf(twin, metric).Value
 			t.row(c.Split.Name, c.Model.Name, honest, leaky, math.Round(1000*(leaky-honest))/1000, splitCell(twin.Split))
 		}

@@ -145,14 +145,14 @@ func verdicts(papers []group) *table {
 
 // gist sums a study up in a line.
 func (s entry) gist() string {
-	scores := "no honest score"
-	if honest := s.spread(s.only(false).cells); honest != "" {
-		scores = honest + " on new units"
+	scores := "No honest score."
+	if honest := s.only(false).headlines(); honest != "" {
+		scores = "On new units: " + honest + "."
 	}
-	if leaky := s.spread(s.only(true).cells); leaky != "" {
-		scores += "; " + leaky + " on leaky splits"
+	if leaky := s.only(true).headlines(); leaky != "" {
+		scores += " On leaky splits: " + leaky + "."
 	}
-	return fmt.Sprintf("Data: %s. %s", dataName(s.Result), sentence(prose(s.Result.Headline)+" over its models and splits: "+scores))
+	return fmt.Sprintf("Data: %s. %s", dataName(s.Result), scores)
 }
 
 func (s entry) link(file string) string { return "./" + url.PathEscape(s.folder) + "/" + file }

@@ -93,7 +93,7 @@ func newLoader(o eval.Outline) *loader {
 
 func (l *loader) plan(name string) *eval.Plan {
 	if l.plans[name] == nil {
-		l.plans[name] = &eval.Plan{Point: eval.NewPoint(name, nil)}
+		l.plans[name] = &eval.Plan{Point: eval.NewPoint(name, nil), Headline: l.Headline}
 		l.Splits = append(l.Splits, l.plans[name])
 	}
 	return l.plans[name]
@@ -160,8 +160,10 @@ func (l *loader) unit(r Record) {
 
 func (l *loader) test(r Record) {
 	p := l.plan(r.Text("split"))
+	p.Headline = r.Text("metric")
 	p.Tests = append(p.Tests, eval.Test{A: r.Text("a"), B: r.Text("b"), Metric: r.Text("metric"), Difference: r.Number("difference"),
-		Folds: r.whole("folds"), Units: r.whole("units"), T: r.Number("t"), P: r.Number("p"), Holm: r.Number("p_holm"), Note: r.Text("note")})
+		Folds: r.whole("folds"), Units: r.whole("units"), T: r.Number("t"), P: r.Number("p"), Holm: r.Number("p_holm"),
+		PT: r.Number("p_t"), Note: r.Text("note")})
 }
 
 func (l *loader) claim(r Record) {

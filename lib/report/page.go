@@ -12,6 +12,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/audit"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/figure"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
@@ -40,12 +41,12 @@ func (v *View) page(scores []byte) []byte {
 		"Result":     v.Result,
 		"Recordings": v.recordings,
 		"UnitCount":  v.units,
-		"Metric":     prose(v.Result.Headline),
 		"Honest":     v.only(false).cards(),
 		"Leaky":      v.only(true).cards(),
 		"Confounds":  len(confounds),
 		"Figure":     template.HTML(scores), // package figure has escaped its text
 		"Summary":    v.honestFirst().summary().onPage(mostRows, "summary.csv"),
+		"Recalls":    v.honestFirst().recalls().onPage(60, "summary.csv"),
 		"Gap":        v.gap().onPage(40, "summary.csv"),
 		"Claims":     v.claims().onPage(200, "claims.csv"),
 		"Matrices":   lists.Map(v.matrices(3), func(cells []*eval.Cell) []*pageTable { return lists.Map(cells, v.matrix) }),
@@ -59,25 +60,36 @@ func (v *View) page(scores []byte) []byte {
 
 // A card sums up a split, or the points of a swept one, without picking a best model.
 type card struct {
-	Split, Score, Interval, Chance string
-	Models                         []string
+	Split, Metric, Of       string
+	Score, Interval, Chance string
+	OneClass                bool
 }
 
 func (v *View) cards() []card {
 	const most = 8
-	metric, groups := v.Result.Headline, lists.GroupBy(v.cells, splitOf)
 	name := splitOf
-	if len(groups) > most {
+	if len(v.plans()) > most {
 		name = func(c *eval.Cell) string { return c.Split.Family() }
-		groups = lists.GroupBy(v.cells, name)
 	}
+	groups := lists.GroupBy(v.cells, func(c *eval.Cell) [2]string { return [2]string{name(c), headlineOf(c)} })
 	return lists.Map(groups[:min(len(groups), most)], func(cells []*eval.Cell) card {
-		c := card{Split: marked(name(cells[0]), cells[0].Split.Leaky), Score: cmp.Or(v.spread(cells), "no score"), Models: lists.Keys(cells, modelOf)}
-		if s := scoreOf(cells[0], metric); len(cells) == 1 && !math.IsNaN(s.Low) {
+		first, metric := cells[0], headlineOf(cells[0])
+		c := card{Split: marked(name(first), first.Split.Leaky), Metric: prose(metric), Of: first.Model.Name,
+			Score: cmp.Or(extremes(cells), "no score"), OneClass: v.oneClass(first.Split)}
+		if models := len(lists.Keys(cells, modelOf)); models > 1 {
+			c.Of = fmt.Sprint(models, " models")
+		}
+		if splits := len(lists.Keys(cells, splitOf)); splits > 1 {
+			c.Of += fmt.Sprint(" on ", splits, " splits")
+		}
+		if s := scoreOf(first, metric); len(cells) == 1 && !math.IsNaN(s.Low) {
 			c.Interval = interval(s)
 		}
 		if chances := chances(cells, metric); len(chances) > 0 {
-			c.Chance = between(slices.Min(chances), slices.Max(chances))
+			c.Chance = figure.Number(slices.Max(chances))
+			if figure.Number(slices.Min(chances)) != c.Chance {
+				c.Chance = "up to " + c.Chance
+			}
 		}
 		return c
 	})

@@ -46,7 +46,7 @@ func TestPageGivesTheHonestScoreFirst(t *testing.T) {
 	}
 	files := filesOf(t, r)
 	inOrder(t, files["report.html"], "The honest score", score("new"), "shuffled (leaky)", score("shuffled"), "<svg", "The gap",
-		"knn on new", "knn on shuffled (leaky)", "<td>u11", "too few distinct folds", "k=", "units are on both sides", "hold_out", r.Inputs[0].SHA256)
+		"knn on new", "knn on shuffled (leaky)", "<td>u11", "tests over units", "k=", "units are on both sides", "hold_out", r.Inputs[0].SHA256)
 	for _, fetches := range []string{"<script", "<link", "src=", `href="http`, os.TempDir()} {
 		if strings.Contains(files["report.html"], fetches) {
 			t.Errorf("the page holds %s", fetches)
@@ -138,7 +138,7 @@ func TestALargeSweepGivesASmallPage(t *testing.T) {
 	v := Of(r)
 	values := lists.Map(v.OnSplits("new").cells, func(c *eval.Cell) float64 { return c.Scores.Summary[0].Value })
 	slices.Sort(values)
-	want := []string{"new", "knn[*]", fmt.Sprintf("%.3f", values[len(values)/2]), fmt.Sprintf("%.3f to %.3f", values[0], values[len(values)-1]), "0.500"}
+	want := []string{"new", "knn[*]", fmt.Sprintf("%.3f", values[len(values)/2]), fmt.Sprintf("lowest %.3f, highest %.3f", values[0], values[len(values)-1]), "0.500"}
 	if rows := v.SummaryTable().Rows; len(rows) != 2 || !slices.Equal(rows[1], want) {
 		t.Errorf("got %v, want %v last", rows, want)
 	}

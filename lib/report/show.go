@@ -12,28 +12,45 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// SummaryTable lists the given metrics, or all, for each model on each split.
-// The first has its interval and what guessing would score.
+// SummaryTable lists the given metrics for each model on each split. The first has its interval and what
+// guessing would score. With none given, it lists each split's headline metric, and then all but the recalls.
 func (v *View) SummaryTable(metrics ...string) *figure.Table { return v.summary(metrics...).Table }
 
 func (v *View) summary(metrics ...string) *table {
+	chosen := len(metrics) > 0
 	metrics = lists.Map(metrics, v.metric)
-	if len(metrics) == 0 {
-		metrics = v.metrics()
+	if !chosen {
+		metrics = lists.Filter(v.metrics(), func(m string) bool { return m == v.headline() || !isRecall(m) })
 	}
 	families, gathered := v.families(mostRows)
-	t := newTable(slices.Concat([]string{"split", "model", prose(metrics[0]), "95% interval", "chance"}, lists.Map(metrics[1:], prose))...)
+	header, named := []string{"split", "model", prose(metrics[0]), "95% interval", "chance"}, !chosen && v.mixed()
 	if gathered != "" {
-		t.Header[3] = "interval or range"
+		header[3] = "95% interval, or extremes"
 	}
+	if named {
+		header = slices.Replace(header, 2, 3, "metric", "score")
+	}
+	t := newTable(append(header, lists.Map(metrics[1:], prose)...)...)
 	var notes []string
 	for _, f := range families {
-		s := f.score(metrics[0])
-		row := []any{leakyCell(f.split, f.leaky), f.model, s.Value, interval(s), s.Chance}
+		first, row := metrics[0], []any{leakyCell(f.split, f.leaky), f.model}
+		if named {
+			first = headlineOf(f.cells[0])
+			row = append(row, prose(first))
+		}
+		s, oneClass := f.score(first), v.oneClass(f.cells[0].Split)
+		row = append(row, s.Value, f.spread(first), s.Chance)
 		for _, metric := range metrics[1:] {
-			row = append(row, f.score(metric).Value)
+			if oneClass && !chosen && isOverall(metric) {
+				row = append(row, "")
+			} else {
+				row = append(row, f.score(metric).Value)
+			}
 		}
 		t.row(row...)
+		if oneClass {
+			s.Note = "split " + f.split + " tests one class only"
+		}
 		if s.Note != "" && !slices.Contains(notes, sentence(s.Note)) {
 			notes = append(notes, sentence(s.Note))
 		}
@@ -47,21 +64,29 @@ func (v *View) summary(metrics ...string) *table {
 func (v *View) TestsTable() *figure.Table { return v.tests().Table }
 
 func (v *View) tests() *table {
-	t := newTable("split", "a", "b", "difference", "p", "p (Holm)", "note")
+	t := newTable("split", "a", "b", "difference", "p", "p (Holm)", "p (t-test)", "note")
 	shown := slices.Concat(v.Models(), []string{eval.Chance, "*"})
+	method := "The p-values are from tests over units; the corrected resampled t-test over folds is added where it is valid."
 	for _, p := range v.plans() {
 		tests := lists.Filter(p.Tests, func(t eval.Test) bool { return slices.Contains(shown, t.A) && slices.Contains(shown, t.B) })
 		for _, same := range lists.GroupBy(tests, func(t eval.Test) string { return t.Note }) {
 			if same[0].Note != "" && len(same) > 1 {
-				t.row(splitCell(p), fmt.Sprintf("%d pairs", len(same)), "", "", "", "", same[0].Note)
+				t.row(splitCell(p), fmt.Sprintf("%d pairs", len(same)), "", "", "", "", "", same[0].Note)
 				continue
 			}
 			for _, test := range same {
-				t.row(splitCell(p), test.A, test.B, test.Difference, test.P, test.Holm, test.Note)
+				t.row(splitCell(p), test.A, test.B, test.Difference, test.P, test.Holm, test.PT, test.Note)
+				if !math.IsNaN(test.T) && math.IsNaN(test.PT) { // tests.csv had no column p_t
+					method = "The p-values are from corrected resampled t-tests, as an earlier release stored them."
+				}
 			}
 		}
 	}
-	t.Note = v.note(v.anyLeaky(), "Corrected resampled t-tests of "+prose(v.Result.Headline)+", two-sided. The difference is a minus b.")
+	metric := prose(v.headline())
+	if v.mixed() {
+		metric = "each split's headline metric"
+	}
+	t.Note = v.note(v.anyLeaky(), "The difference is a minus b, in "+metric+".", method)
 	return t
 }
 

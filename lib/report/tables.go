@@ -41,6 +41,9 @@ func (t resultTable) csv(r *eval.Result) []byte {
 	if t.file == "recordings.csv" {
 		header = append(header, lists.Map(attributes(r.Task), func(column string) string { return "catalog." + column })...)
 	}
+	if t.file == "tests.csv" { // earlier releases lack it
+		header = append(header, "p_t")
+	}
 	var text bytes.Buffer
 	s := newSheet(&text, header...)
 	t.fill(s, r)
@@ -116,11 +119,11 @@ func summary(s *sheet, r *eval.Result) {
 	for _, c := range r.Cells {
 		summaries := c.Scores.Summary
 		if c.NotRun != "" {
-			summaries = []eval.Summary{scoreOf(c, r.Headline)}
+			summaries = []eval.Summary{scoreOf(c, headlineOf(c))}
 			summaries[0].Over = ""
 		}
 		for _, m := range summaries {
-			if len(r.Cells) > mostCells && m.Metric != r.Headline {
+			if len(r.Cells) > mostCells && m.Metric != headlineOf(c) {
 				m.Note = ""
 			}
 			s.row(c.Split.Name, c.Model.Name, m.Metric, m.Value, m.Low, m.High, m.SD, m.Chance, m.Over, c.Split.Leaky, r.Simulated, m.Note)
@@ -180,7 +183,7 @@ func units(s *sheet, r *eval.Result) {
 func tests(s *sheet, r *eval.Result) {
 	for _, p := range r.Splits {
 		for _, t := range p.Tests {
-			s.row(p.Name, t.A, t.B, t.Metric, t.Difference, t.Folds, t.Units, t.T, t.P, t.Holm, p.Leaky, t.Note)
+			s.row(p.Name, t.A, t.B, t.Metric, t.Difference, t.Folds, t.Units, t.T, t.P, t.Holm, p.Leaky, t.Note, t.PT)
 		}
 	}
 }

@@ -102,12 +102,13 @@ func (v *View) Leaky(split string) bool { return must(v.Result.Split(split)).Lea
 
 // Score returns a metric of a model on a split.
 func (v *View) Score(metric, split, model string) eval.Summary {
-	return must(v.Result.Score(cmp.Or(metric, v.Result.Headline), split, model))
+	return must(v.Result.Score(cmp.Or(metric, must(v.Result.Split(split)).Headline), split, model))
 }
 
 // ByFold returns a metric of a model on each fold of a split.
 func (v *View) ByFold(metric, split, model string) []float64 {
-	return must(must(v.Result.Cell(split, model)).Scores.ByFold(cmp.Or(metric, v.Result.Headline)))
+	c := must(v.Result.Cell(split, model))
+	return must(c.Scores.ByFold(cmp.Or(metric, headlineOf(c))))
 }
 
 // scoreOf returns a cell's summary of a metric, which is NaN where only other models have that metric.
@@ -119,17 +120,17 @@ func scoreOf(c *eval.Cell, metric string) eval.Summary {
 	return s
 }
 
-// metric returns name, or for "" the study's headline metric.
+// metric returns name, or for "" the headline metric.
 func (v *View) metric(name string) string {
 	if name != "" && !slices.Contains(v.metrics(), name) {
 		stop(lists.Unknown("metric", name, v.metrics()))
 	}
-	return cmp.Or(name, v.Result.Headline)
+	return cmp.Or(name, v.headline())
 }
 
 // metrics lists the metrics in view, the headline first.
 func (v *View) metrics() []string {
-	names := []string{v.Result.Headline}
+	names := []string{v.headline()}
 	for _, c := range v.cells {
 		for _, s := range c.Scores.Summary {
 			if !slices.Contains(names, s.Metric) {

@@ -3,18 +3,19 @@ package report
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
-	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
 // prose spells a metric for a reader.
 func prose(metric string) string {
-	return strings.NewReplacer("_f1", " F1", "_auroc", " AUROC", "_", " ").Replace(metric)
+	if class, ok := strings.CutPrefix(metric, "recall_"); ok {
+		return "recall of " + class
+	}
+	return strings.NewReplacer("false_alarm", "false-alarm", "_f1", " F1", "_auroc", " AUROC", "_", " ").Replace(metric)
 }
 
 func marked(name string, leaky bool) string {
@@ -55,19 +56,6 @@ func smallPrint(simulated, leaky bool, unit string, more ...string) string {
 }
 
 func (v *View) anyLeaky() bool { return len(v.only(true).cells) > 0 }
-
-// spread writes the least and the greatest headline score of the cells, or "" where they have none.
-func (v *View) spread(cells []*eval.Cell) string {
-	values := defined(cells, v.Result.Headline)
-	if len(values) == 0 {
-		return ""
-	}
-	return between(values[0], values[len(values)-1])
-}
-
-func between(low, high float64) string {
-	return strings.Join(slices.Compact(lists.Map([]float64{low, high}, figure.Number)), " to ")
-}
 
 func interval(s eval.Summary) string {
 	if math.IsNaN(s.Low) {

@@ -76,7 +76,7 @@ func (t *Model) score(ctx context.Context, job *eval.Job) error {
 		return err
 	}
 	split := r.Splits[0].Name
-	s, err := r.Score(r.Headline, split, t.Model)
+	s, err := r.Score(r.Splits[0].Headline, split, t.Model)
 	if err != nil {
 		return err
 	}

@@ -97,27 +97,16 @@ func runStudy(cmd *cobra.Command, m *experiment.Manifest, dir string) error {
 
 // printResult prints the headline scores, honest ones first, then the claims and the audit.
 func printResult(out io.Writer, r *eval.Result, dir string) error {
-	const most = 30
-	w, metric := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), r.Headline
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprint(w, r.Name)
 	if r.Simulated {
 		fmt.Fprint(w, " (simulated data)")
 	}
-	fmt.Fprintf(w, "\n\nsplit\tmodel\t%s\t95%% interval\tchance\ttest units\n", metric)
-	for _, leaky := range []bool{false, true} {
-		cells := slices.DeleteFunc(slices.Clone(r.Cells), func(c *eval.Cell) bool { return c.Split.Leaky != leaky })
-		units := map[bool]string{false: "new", true: "seen in training: LEAKY"}[leaky]
-		for _, c := range cells[:min(len(cells), most)] {
-			s, _ := c.Scores.Of(metric)
-			interval := "none"
-			if !math.IsNaN(s.Low) {
-				interval = figure.Number(s.Low) + " to " + figure.Number(s.High)
-			}
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", c.Split.Name, c.Model.Name, figure.Number(s.Value), interval, figure.Number(s.Chance), units)
-		}
-		if len(cells) > most {
-			fmt.Fprintf(w, "…\t%d more in summary.csv\t\t\t\t%s\n", len(cells)-most, units)
-		}
+	fmt.Fprintln(w)
+	ordered := slices.Concat(lists.Filter(r.Cells, func(c *eval.Cell) bool { return !c.Split.Leaky }),
+		lists.Filter(r.Cells, func(c *eval.Cell) bool { return c.Split.Leaky }))
+	for _, cells := range lists.GroupBy(ordered, func(c *eval.Cell) string { return c.Split.Headline }) {
+		printScores(w, cells)
 	}
 	if len(r.Claims) > 0 {
 		fmt.Fprintln(w, "\nverdict\torigin\tours\tclaim")
@@ -131,6 +120,27 @@ func printResult(out io.Writer, r *eval.Result, dir string) error {
 	}
 	fmt.Fprintf(w, "report: %s\n\n", filepath.Join(dir, "report.html"))
 	return w.Flush()
+}
+
+// printScores prints cells that have the same headline metric.
+func printScores(w io.Writer, all []*eval.Cell) {
+	const most = 30
+	metric := all[0].Split.Headline
+	fmt.Fprintf(w, "\nsplit\tmodel\t%s\t95%% interval\tchance\ttest units\n", metric)
+	for _, cells := range lists.GroupBy(all, func(c *eval.Cell) bool { return c.Split.Leaky }) {
+		units := map[bool]string{false: "new", true: "seen in training: LEAKY"}[cells[0].Split.Leaky]
+		for _, c := range cells[:min(len(cells), most)] {
+			s, _ := c.Scores.Of(metric)
+			interval := "none"
+			if !math.IsNaN(s.Low) {
+				interval = figure.Number(s.Low) + " to " + figure.Number(s.High)
+			}
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", c.Split.Name, c.Model.Name, figure.Number(s.Value), interval, figure.Number(s.Chance), units)
+		}
+		if len(cells) > most {
+			fmt.Fprintf(w, "…\t%d more in summary.csv\t\t\t\t%s\n", len(cells)-most, units)
+		}
+	}
 }
 
 // auditLines lists the findings that the mark LEAKY does not already stand for, each once.
