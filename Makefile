@@ -8,7 +8,7 @@ MANIFESTS ?=
 .PHONY: reproduce results build install cluster check-exact check-arm64 check-install check-builds test lint bench bench-scale calibrate
 
 reproduce: build
-	bin/faultlab verify $(if $(filter-out 0,$(STRICT)),--strict) $(MANIFESTS)
+	bin/faultlab verify --results results $(if $(filter-out 0,$(STRICT)),--strict) $(MANIFESTS)
 
 results: build
 	bin/faultlab run --out results $(or $(MANIFESTS),$(sort $(wildcard experiments/*/*.toml)))

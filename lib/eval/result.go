@@ -65,11 +65,18 @@ type Result struct {
 	About
 	Simulated bool
 	Inputs    []dataset.Input
+	Copies    []Copy     // nil in a stored result
 	Task      *task.Task // every row that a split uses; nil in a stored result
 	Splits    []*Plan
 	Cells     []*Cell // by split, then by model, in the study's order
 	Audit     []audit.Finding
 	Claims    []Verdict
+}
+
+// A Copy is a file of the user's that is stored with the results, so that others can run the study again.
+type Copy struct {
+	Name    string // among the results
+	Content []byte
 }
 
 // A Cell is one model on one split.

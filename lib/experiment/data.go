@@ -62,5 +62,5 @@ func (m *Manifest) catalog(ctx context.Context, o Options) (*dataset.Catalog, er
 	case d.Catalog == "":
 		return o.Store.Open(ctx, name)
 	}
-	return dataset.ReadCatalog(m.path(d.Catalog))
+	return m.readCatalog(d.Catalog)
 }

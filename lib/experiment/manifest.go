@@ -39,6 +39,8 @@ type Manifest struct {
 	Costs    []eval.Cost             `toml:"metric,omitempty"`
 	Claims   []Claim                 `toml:"claim,omitempty"`
 	Dir      string                  `toml:"-"` // the folder that Data.Catalog is relative to
+
+	results string // see ReadStored
 }
 
 // Data says which recordings a study reads, and how it cuts them into windows.

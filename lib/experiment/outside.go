@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"path"
 	"reflect"
 	"regexp"
@@ -30,6 +31,7 @@ type outside struct {
 	cells    []*eval.Cell
 	findings []audit.Finding
 	inputs   []dataset.Input
+	copies   []eval.Copy
 }
 
 // readOutside reads each file of predictions that the manifest names.
@@ -38,7 +40,7 @@ func (s *Study) readOutside() (o outside, err error) {
 		if spec.Predictions == "" {
 			continue
 		}
-		name, file := spec.outsideName(), s.Manifest.path(spec.Predictions)
+		name, file := spec.outsideName(), s.Manifest.locate(spec.Predictions)
 		if !reflect.DeepEqual(spec, Model{Name: spec.Name, Predictions: spec.Predictions, Rounds: max(spec.Rounds, 0)}) {
 			return o, fmt.Errorf("model %s: predictions goes with a name and a number of rounds, and no other key", name)
 		}
@@ -57,7 +59,12 @@ func (s *Study) readOutside() (o outside, err error) {
 				Fix:    "check that it was scaled, tuned and stopped on each fold's training rows alone"})
 		}
 		if input := (dataset.Input{Name: spec.Predictions, SHA256: t.SHA256}); !slices.Contains(o.inputs, input) {
+			content, err := os.ReadFile(file)
+			if err != nil {
+				return o, err
+			}
 			o.inputs = append(o.inputs, input)
+			o.copies = append(o.copies, eval.Copy{Name: s.Manifest.copyName(spec.Predictions), Content: content})
 		}
 	}
 	return o, nil

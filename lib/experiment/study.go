@@ -22,8 +22,9 @@ type Study struct {
 	Manifest *Manifest
 	Job      *eval.Job
 
-	options Options
-	recipes []trained.Recipe // of each of the job's models
+	options  Options
+	recipes  []trained.Recipe // of each of the job's models
+	catalogs []eval.Copy
 }
 
 // Run opens the study of m and runs it.
@@ -84,6 +85,10 @@ func open(ctx context.Context, m *Manifest, o Options) (_ *Study, err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.catalogs, err = m.catalogCopies()
+	if err != nil {
+		return nil, err
+	}
 	s.Job, err = study.Prepare(o.context(ctx), t)
 	return s, err
 }
@@ -126,6 +131,7 @@ func (s *Study) start() (*eval.Result, error) {
 	}
 	r.Audit = append(r.Audit, outside.findings...)
 	r.Inputs = append(r.Inputs, outside.inputs...)
+	r.Copies = slices.Concat(s.catalogs, outside.copies)
 	r.About, err = s.Manifest.About()
 	if err != nil {
 		return nil, err

@@ -31,6 +31,9 @@ func Files(r *eval.Result) ([]File, error) {
 	for _, t := range tables {
 		files = append(files, File{t.file, t.csv(r)})
 	}
+	for _, c := range r.Copies {
+		files = append(files, File(c))
+	}
 	return append(files, Of(r).drawn()...), nil
 }
 

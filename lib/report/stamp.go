@@ -21,7 +21,8 @@ const stampFile = "run.json"
 // A Stamp is the content of run.json: the one result file that may differ between two runs.
 type Stamp struct {
 	Format     int      `json:"format"`
-	Code       string   `json:"code"` // lib.Identity
+	Version    string   `json:"version"` // lib.Version; empty from the first release
+	Code       string   `json:"code"`    // lib.Identity
 	Go         string   `json:"go"`
 	OS         string   `json:"os"`
 	Arithmetic string   `json:"arithmetic"`
@@ -31,7 +32,8 @@ type Stamp struct {
 
 // stamped returns the files and their run.json.
 func stamped(files []File, arithmetic string) ([]File, error) {
-	s := Stamp{Format: Format, Code: lib.Identity(), Go: runtime.Version(), OS: runtime.GOOS, Arithmetic: arithmetic, SHA256: Checksum(files, arithmetic)}
+	s := Stamp{Format: Format, Version: lib.Version, Code: lib.Identity(), Go: runtime.Version(), OS: runtime.GOOS,
+		Arithmetic: arithmetic, SHA256: Checksum(files, arithmetic)}
 	for _, f := range files {
 		s.Files = append(s.Files, f.Name)
 	}

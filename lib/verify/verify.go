@@ -3,6 +3,7 @@ package verify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,8 @@ type Outcome string
 const (
 	Identical Outcome = "identical"        // byte for byte
 	Close     Outcome = "within tolerance" // made with other arithmetic
-	PartlyRun Outcome = "partly run"       // some models cannot run here, and the rest agree
+	Agrees    Outcome = "scores agree"     // made by another release
+	PartlyRun Outcome = "partly run"       // some models or splits cannot be recomputed here, and the rest agree
 	NotRun    Outcome = "not run"          // the data is unavailable
 	Differs   Outcome = "differs"
 )
@@ -48,6 +50,29 @@ type Verifier struct {
 	// arithmetic. Without it only those of the ReferenceArithmetic may differ
 	// within tolerances, and only on another: so no edit loosens the check there.
 	Tolerant bool
+
+	// Data is where [Verifier.Folder] looks for recordings: in the working folder by default.
+	// For a study of built-in data sets alone it is a mirror.
+	Data string
+}
+
+// Folder checks a folder of results by itself, with the manifest, the catalog and the outside predictions that it holds.
+func (v Verifier) Folder(ctx context.Context, dir string) Check {
+	old, err := readStored(dir)
+	if err != nil {
+		return differs(err.Error())
+	}
+	if !old.Lists(manifestFile) {
+		return old.notRun("this study was written in Go and has no manifest, so only its own program can recompute it")
+	}
+	m, err := experiment.ReadStored(dir, cmp.Or(v.Data, "."))
+	if err != nil {
+		return differs(err.Error())
+	}
+	if len(m.Catalogs()) == 0 {
+		v.Options.Store.Mirror = cmp.Or(v.Data, v.Options.Store.Mirror)
+	}
+	return v.recompute(ctx, m, old, "; --data names the folder that holds the data")
 }
 
 // Study runs the study of m with no cache, and compares its files with those
@@ -57,10 +82,18 @@ func (v Verifier) Study(ctx context.Context, m *experiment.Manifest, dir string)
 	if err != nil {
 		return differs(err.Error())
 	}
+	return v.recompute(ctx, m, old, "")
+}
+
+// recompute runs a study and compares it. The advice follows the name of a missing file.
+func (v Verifier) recompute(ctx context.Context, m *experiment.Manifest, old stored, advice string) Check {
 	v.Options.NoCache, v.Options.SkipUnsupported = true, true
 	r, err := experiment.Run(ctx, m, v.Options)
-	if errors.Is(err, dataset.ErrUnavailable) {
-		return old.withoutData(m, err)
+	switch {
+	case errors.Is(err, dataset.ErrUnavailable), errors.Is(err, fs.ErrPermission):
+		return old.withoutData(m, err.Error())
+	case errors.Is(err, fs.ErrNotExist):
+		return old.withoutData(m, missing(err).Error()+advice)
 	}
 	var files []report.File
 	if err == nil {
@@ -84,6 +117,9 @@ func Index(dir string, papers ...report.Paper) Check {
 		if err != nil {
 			return differs(missing(err).Error(), fix)
 		}
+		if !bytes.Equal(content, f.Content) && byAnotherRelease(dir) {
+			return Check{Agrees, []string{"not compared, since another release made the results; " + fix + " again"}}
+		}
 		if !bytes.Equal(content, f.Content) {
 			return differs(lineDifference(f.Name, content, f.Content), fix)
 		}
@@ -91,68 +127,41 @@ func Index(dir string, papers ...report.Paper) Check {
 	return Check{Outcome: Identical}
 }
 
-// missing words an error plainly if it is about a file that is not there.
-func missing(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s is missing", e.Path)
-	}
-	return err
+// byAnotherRelease reports whether this release wrote none of the studies in dir.
+func byAnotherRelease(dir string) bool {
+	names, _ := report.Visible(dir) // the index has read it
+	return !slices.ContainsFunc(names, func(name string) bool {
+		stamp, _ := report.ReadStamp(filepath.Join(dir, name))
+		return stamp.Version == lib.Version
+	})
 }
 
 func differs(notes ...string) Check { return Check{Differs, notes} }
 
-// stored is a folder of results.
-type stored struct {
-	report.Stamp
-	files  map[string][]byte
-	edited bool // since the run that wrote them, as far as a checksum can tell
-}
-
-const editedNote = "the stored files do not have the checksum in their run.json, so one of them was edited"
-
-func readStored(dir string) (s stored, err error) {
-	names, err := report.Visible(dir)
-	if err == nil {
-		s.Stamp, err = report.ReadStamp(dir)
-	}
-	if err != nil {
-		return s, missing(err)
-	}
-	if extra := slices.DeleteFunc(slices.Clone(names), s.Lists); len(extra) > 0 {
-		return s, fmt.Errorf("%s is extra", filepath.Join(dir, extra[0]))
-	}
-	s.files = map[string][]byte{}
-	var files []report.File
-	for _, name := range s.Files {
-		if !slices.Contains(names, name) {
-			return s, fmt.Errorf("%s is missing", filepath.Join(dir, name))
-		}
-		s.files[name], err = os.ReadFile(filepath.Join(dir, name))
-		if err != nil {
-			return s, err
-		}
-		files = append(files, report.File{Name: name, Content: s.files[name]})
-	}
-	s.edited = report.Checksum(files, s.Arithmetic) != s.SHA256
-	return s, nil
-}
-
 // withoutData checks what needs no recording.
-func (s stored) withoutData(m *experiment.Manifest, why error) Check {
+func (s stored) withoutData(m *experiment.Manifest, why string) Check {
 	text, err := m.TOML()
-	switch {
-	case err != nil:
+	if err != nil {
 		return differs(err.Error())
-	case !bytes.Equal(text, s.files["manifest.toml"]):
-		return differs("input changed: "+s.difference(report.File{Name: "manifest.toml", Content: text}), why.Error())
-	case s.edited:
-		return differs(editedNote, why.Error())
 	}
-	return Check{NotRun, []string{why.Error()}}
+	d := s.manifestDifference(text)
+	if d != "" {
+		return differs("input changed: "+d, why)
+	}
+	return s.notRun(why)
 }
 
-// inputFiles say what a study was given.
-var inputFiles = []string{"manifest.toml", "inputs.csv", "recordings.csv"}
+func (s stored) notRun(why string) Check {
+	if s.edited {
+		return differs(editedNote, why)
+	}
+	return Check{NotRun, []string{why}}
+}
+
+// isInput reports a file that says what a study was given.
+func isInput(name string) bool {
+	return name == manifestFile || name == "recordings.csv" || strings.HasPrefix(name, "input")
+}
 
 func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, files []report.File) Check {
 	if len(files) == len(old.files) && !slices.ContainsFunc(files, func(f report.File) bool { return !bytes.Equal(f.Content, old.files[f.Name]) }) &&
@@ -161,6 +170,9 @@ func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, fi
 	}
 	foreign := old.Arithmetic != lib.Arithmetic()
 	l := newAllowance(m, r, foreign && (v.Tolerant || old.Arithmetic == ReferenceArithmetic))
+	if old.Version != lib.Version && !old.edited {
+		return old.acrossReleases(l, files)
+	}
 	var inputs, results, passed []string
 	for _, f := range files {
 		content, ok := old.files[f.Name]
@@ -168,7 +180,7 @@ func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, fi
 		case !ok:
 			results = append(results, f.Name+" is missing")
 		case bytes.Equal(content, f.Content):
-		case slices.Contains(inputFiles, f.Name):
+		case isInput(f.Name):
 			inputs = append(inputs, "input changed: "+old.difference(f))
 		case old.edited || !l.covers(f.Name):
 			results = append(results, old.difference(f))
@@ -210,14 +222,4 @@ func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, fi
 		notes = append(notes, "no input changed, nor the code that computes")
 	}
 	return differs(notes...)
-}
-
-// difference describes the first cell or line in which f departs from its stored namesake.
-func (s stored) difference(f report.File) string {
-	if strings.HasSuffix(f.Name, ".csv") {
-		if d := (&allowance{}).difference(f.Name, s.files[f.Name], f.Content); d != "" {
-			return d
-		}
-	}
-	return lineDifference(f.Name, s.files[f.Name], f.Content)
 }

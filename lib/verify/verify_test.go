@@ -57,7 +57,7 @@ func computed(t *testing.T, text string) (*experiment.Manifest, []report.File) {
 func store(t *testing.T, files []report.File, arithmetic string) string {
 	t.Helper()
 	dir := t.TempDir()
-	stamp := report.Stamp{Format: report.Format, Code: lib.Identity(), Arithmetic: arithmetic, SHA256: report.Checksum(files, arithmetic)}
+	stamp := report.Stamp{Format: report.Format, Version: lib.Version, Code: lib.Identity(), Arithmetic: arithmetic, SHA256: report.Checksum(files, arithmetic)}
 	for _, f := range files {
 		stamp.Files = append(stamp.Files, f.Name)
 		succeed(t, os.WriteFile(filepath.Join(dir, f.Name), f.Content, 0o666))

@@ -69,8 +69,7 @@ func eachSet(names []string, do func(data.Set) error) error {
 }
 
 func fetchData(cmd *cobra.Command, names []string) error {
-	store := dataset.Store{}
-	store.Progress = cmd.ErrOrStderr()
+	store := options(cmd, "").Store
 	return eachSet(names, func(set data.Set) error {
 		if cmd.Context().Err() != nil {
 			return cmd.Context().Err()

@@ -20,6 +20,9 @@ import (
 	"github.com/faultlab-go/faultlab/lib/report"
 )
 
+// defaultOut is where run and score write, and where verify looks next.
+const defaultOut = "out"
+
 func runCommand() *cobra.Command {
 	var out, shard string
 	cmd := &cobra.Command{
@@ -48,7 +51,7 @@ func runCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "out", "the folder in which each study gets its own")
+	cmd.Flags().StringVar(&out, "out", defaultOut, "the folder in which each study gets its own")
 	cmd.Flags().StringVar(&shard, "shard", "", "fit share `I/N` of the folds into the cache, and write no results")
 	return jobsFlag(cmd)
 }

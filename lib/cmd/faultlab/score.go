@@ -32,7 +32,7 @@ func scoreCommand() *cobra.Command {
 			return runStudy(cmd, m, filepath.Join(out, m.Name))
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "out", "the folder in which the study gets its own")
+	cmd.Flags().StringVar(&out, "out", defaultOut, "the folder in which the study gets its own")
 	return jobsFlag(cmd)
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/report"
 	"github.com/faultlab-go/faultlab/lib/verify"
 )
@@ -26,59 +28,131 @@ type checked struct {
 }
 
 func verifyCommand() *cobra.Command {
-	var results string
+	var results, data string
 	var strict, tolerant bool
 	cmd := &cobra.Command{
-		Use:   "verify [MANIFEST...]",
+		Use:   "verify [FOLDER | MANIFEST]...",
 		Short: "Recompute studies, and compare them with their stored results",
-		Long: `Verify recomputes each study with no cache and compares it with its folder in
-results, to which it writes nothing. With no manifest it takes experiments/*/*.toml,
-checks the index too, and counts a folder that no manifest names as a difference.`,
+		Long: `Verify recomputes each study with no cache and compares it with its stored results,
+to which it writes nothing. A folder of results is checked by itself: --data says where
+its recordings are. A manifest is compared with results/NAME or, if that is absent, with
+out/NAME. With no argument it takes experiments/*/*.toml, checks the index too, and
+counts a folder that no manifest names as a difference.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			bare := len(paths) == 0
 			if bare {
-				if paths, _ = filepath.Glob("experiments/*/*.toml"); len(paths) == 0 {
-					return errors.New("there is no experiments/*/*.toml here; name a manifest, or go to the repository's root")
+				paths, _ = filepath.Glob("experiments/*/*.toml")
+				if len(paths) == 0 {
+					return errors.New("there is no experiments/*/*.toml here; name a manifest or a folder of results, or go to the repository's root")
 				}
+				results = cmp.Or(results, usualResults(""))
 			}
-			manifests, err := readManifests(paths)
+			studies, err := findStudies(paths, results, data)
 			if err != nil {
 				return err
 			}
 			var rows []checked
-			for i, m := range manifests {
-				began, title := time.Now(), fmt.Sprintf("[%d/%d] %s", i+1, len(manifests), m.Name)
-				check := verify.Verifier{Options: options(cmd, title), Tolerant: tolerant}.Study(cmd.Context(), m, filepath.Join(results, m.Name))
+			for i, s := range studies {
+				began, title := time.Now(), fmt.Sprintf("[%d/%d] %s", i+1, len(studies), s.dir)
+				v := verify.Verifier{Options: options(cmd, title), Tolerant: tolerant, Data: data}
+				row := checked{name: s.dir}
+				if s.manifest == nil {
+					row.Check = v.Folder(cmd.Context(), s.dir)
+				} else {
+					row = checked{s.manifest.Name, v.Study(cmd.Context(), s.manifest, s.dir)}
+				}
 				if err := cmd.Context().Err(); err != nil {
 					return err
 				}
-				fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s (%.1f s)\n", title, check.Outcome, time.Since(began).Seconds())
-				rows = append(rows, checked{m.Name, check})
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s (%.1f s)\n", title, row.Outcome, time.Since(began).Seconds())
+				rows = append(rows, row)
 				debug.FreeOSMemory() // else the next study's heap grows to twice this one's before it is collected
 			}
-			if bare {
+			if bare && results != defaultOut { // which is scratch space, with no index
 				papers, err := report.ReadPapers(defaultPapers)
 				if err != nil {
 					return err
 				}
-				rows = append(append(rows, strays(results, manifests)...), checked{"(the index)", verify.Index(results, papers...)})
+				rows = append(rows, strays(results, studies)...)
+				rows = append(rows, checked{"(the index)", verify.Index(results, papers...)})
 			}
 			return conclude(cmd.OutOrStdout(), rows, strict)
 		},
 	}
-	cmd.Flags().StringVar(&results, "results", "results", "the folder in which each study has its own")
-	cmd.Flags().BoolVar(&strict, "strict", false, "fail where a study or a model could not be run")
+	cmd.Flags().StringVar(&data, "data", "", "the `folder` of the recordings, for a folder of results (default: the working folder)")
+	cmd.Flags().StringVar(&results, "results", "", "the `folder` in which each manifest's study has its own (default: results, else out)")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail where a study, a split or a model could not be run")
 	cmd.Flags().BoolVar(&tolerant, "tolerant", false, "trust a run.json that names a machine other than x86-64, and compare within tolerances")
 	return jobsFlag(cmd)
 }
 
+// A storedStudy is a folder of results, with the manifest to check it against if one was named.
+type storedStudy struct {
+	dir      string
+	manifest *experiment.Manifest
+}
+
+// findStudies returns the studies that the arguments name: first the manifests, then the folders.
+func findStudies(paths []string, results, data string) ([]storedStudy, error) {
+	var files []string
+	var folders []storedStudy
+	for _, path := range paths {
+		if filepath.Base(path) == "manifest.toml" && holdsResults(filepath.Dir(path)) {
+			path = filepath.Dir(path)
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			files = append(files, path)
+			continue
+		}
+		dirs := []string{filepath.Clean(path)}
+		if !holdsResults(path) {
+			dirs = lists.Map(entries, func(e os.DirEntry) string { return filepath.Join(path, e.Name()) })
+			dirs = lists.Filter(dirs, func(dir string) bool { return filepath.Base(dir)[0] != '.' && holdsResults(dir) })
+		}
+		if len(dirs) == 0 {
+			return nil, fmt.Errorf("%s holds no results: there is no run.json in it, or in a folder in it", path)
+		}
+		for _, dir := range dirs {
+			folders = append(folders, storedStudy{dir: dir})
+		}
+	}
+	if data != "" && len(folders) == 0 {
+		return nil, usageError{errors.New("--data goes with a folder of results; a manifest says where its own data is")}
+	}
+	manifests, err := readManifests(files)
+	studies := lists.Map(manifests, func(m *experiment.Manifest) storedStudy {
+		return storedStudy{filepath.Join(cmp.Or(results, usualResults(m.Name)), m.Name), m}
+	})
+	return append(studies, folders...), err
+}
+
+// holdsResults reports a folder of results, even one that has lost its run.json or its scores.
+func holdsResults(dir string) bool {
+	return exists(filepath.Join(dir, "run.json")) || exists(filepath.Join(dir, "scores.csv"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// usualResults returns the folder that has a study's results: those that are kept, or else those that run wrote.
+func usualResults(study string) string {
+	if !exists(filepath.Join("results", study)) && exists(filepath.Join(defaultOut, study)) {
+		return defaultOut
+	}
+	return "results"
+}
+
 // strays lists the folders of results that no manifest accounts for.
-func strays(results string, manifests []*experiment.Manifest) (rows []checked) {
+func strays(results string, studies []storedStudy) (rows []checked) {
 	entries, _ := os.ReadDir(results) // each study has reported an error here
 	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() && name[0] != '.' && !slices.ContainsFunc(manifests, func(m *experiment.Manifest) bool { return m.Name == name }) {
-			rows = append(rows, checked{name, verify.Check{Outcome: verify.Differs, Notes: []string{filepath.Join(results, name) + " is extra: no manifest has that name"}}})
+		name, dir := entry.Name(), filepath.Join(results, entry.Name())
+		if entry.IsDir() && name[0] != '.' && !slices.ContainsFunc(studies, func(s storedStudy) bool { return s.dir == dir }) {
+			note := dir + " is extra: no manifest has that name"
+			rows = append(rows, checked{name, verify.Check{Outcome: verify.Differs, Notes: []string{note}}})
 		}
 	}
 	return rows
@@ -97,17 +171,17 @@ func conclude(out io.Writer, rows []checked, strict bool) error {
 		}
 	}
 	var counts []string
-	for _, outcome := range []verify.Outcome{verify.Identical, verify.Close, verify.PartlyRun, verify.NotRun, verify.Differs} {
+	for _, outcome := range []verify.Outcome{verify.Identical, verify.Close, verify.Agrees, verify.PartlyRun, verify.NotRun, verify.Differs} {
 		if n := len(names[outcome]); n > 0 {
 			counts = append(counts, fmt.Sprintf("%s: %d", outcome, n))
 		}
 	}
 	fmt.Fprintf(w, "\n%s\n", strings.Join(counts, ", "))
 	if list := names[verify.NotRun]; len(list) > 0 {
-		fmt.Fprintln(w, "NOT CHECKED, for want of their data:", strings.Join(list, ", "))
+		fmt.Fprintln(w, "NOT CHECKED, since they could not be run:", strings.Join(list, ", "))
 	}
 	if list := names[verify.PartlyRun]; len(list) > 0 {
-		fmt.Fprintln(w, "NOT CHECKED: the neural models of", strings.Join(list, ", "))
+		fmt.Fprintln(w, "NOT CHECKED in part:", strings.Join(list, ", "))
 	}
 	switch err := w.Flush(); {
 	case len(names[verify.Differs]) > 0:

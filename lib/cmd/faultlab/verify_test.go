@@ -126,7 +126,6 @@ func TestVerifyNamesWhatChanged(t *testing.T) {
 		"seed":         {editing("experiments/a/own.toml", "seed = 1", "seed = 2"), []string{`input changed: manifest.toml, line 2: stored "seed = 1", now "seed = 2"`, "first difference: folds.csv, row 2"}},
 		"catalog":      {editing("experiments/a/catalog.csv", "r1,low", "r1,high"), []string{"input changed: recordings.csv, row 3 (recording r1.csv, unit r1)", "high"}},
 		"data":         {editing("experiments/a/r2.csv", "x\n", "x\n9\n"), []string{"input changed: inputs.csv", "(file r2.csv), column sha256"}},
-		"lost data":    {removing("experiments/a/r2.csv"), []string{"cannot be recomputed", "r2.csv"}},
 		"missing file": {removing("results/own/folds.csv"), []string{"folds.csv is missing"}},
 		"no stamp":     {removing("results/own/run.json"), []string{"run.json is missing"}},
 		"later format": {editing("results/own/run.json", `"format": 1`, `"format": 99`), []string{"from a later faultlab"}},
@@ -150,7 +149,7 @@ func TestVerifyNamesWhatChanged(t *testing.T) {
 func TestVerifySaysWhatItDidNotCheck(t *testing.T) {
 	rows := []checked{{"a", verify.Check{Outcome: verify.Identical}}, {"b", verify.Check{Outcome: verify.NotRun, Notes: []string{"no mirror"}}}}
 	var out strings.Builder
-	if err := conclude(&out, rows, false); err != nil || !strings.Contains(out.String(), "NOT CHECKED, for want of their data: b") {
+	if err := conclude(&out, rows, false); err != nil || !strings.Contains(out.String(), "NOT CHECKED, since they could not be run: b") {
 		t.Errorf("%v:\n%s", err, &out)
 	}
 	for _, outcome := range []verify.Outcome{verify.NotRun, verify.PartlyRun} {

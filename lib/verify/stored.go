@@ -1,0 +1,93 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/report"
+)
+
+const (
+	manifestFile = "manifest.toml"
+	editedNote   = "the stored files do not have the checksum in their run.json, so one of them was edited"
+)
+
+// stored is a folder of results.
+type stored struct {
+	report.Stamp
+	files  map[string][]byte
+	edited bool // since the run that wrote them, as far as a checksum can tell
+}
+
+func readStored(dir string) (s stored, err error) {
+	names, err := report.Visible(dir)
+	if err == nil {
+		s.Stamp, err = report.ReadStamp(dir)
+	}
+	if err != nil {
+		return s, missing(err)
+	}
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if !s.Lists(name) && !isFolder(path) { // a folder may hold the recordings
+			return s, fmt.Errorf("%s is extra", path)
+		}
+	}
+	s.files = map[string][]byte{}
+	var files []report.File
+	for _, name := range s.Files {
+		if !slices.Contains(names, name) {
+			return s, fmt.Errorf("%s is missing", filepath.Join(dir, name))
+		}
+		s.files[name], err = os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
+			return s, err
+		}
+		files = append(files, report.File{Name: name, Content: s.files[name]})
+	}
+	s.edited = report.Checksum(files, s.Arithmetic) != s.SHA256
+	return s, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// missing words an error plainly if it is about a file that is not there.
+func missing(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is missing", e.Path)
+	}
+	return err
+}
+
+// difference describes the first cell or line in which f departs from its stored namesake.
+func (s stored) difference(f report.File) string {
+	if strings.HasSuffix(f.Name, ".csv") {
+		if d := (&allowance{}).difference(f.Name, s.files[f.Name], f.Content); d != "" {
+			return d
+		}
+	}
+	return lineDifference(f.Name, s.files[f.Name], f.Content)
+}
+
+// manifestDifference describes how a manifest departs from the stored one, which another release may spell otherwise.
+func (s stored) manifestDifference(text []byte) string {
+	was := s.files[manifestFile]
+	m, err := experiment.Parse(string(was))
+	if err == nil {
+		was, _ = m.TOML() // what was decoded can be encoded
+	}
+	if bytes.Equal(was, text) {
+		return ""
+	}
+	return lineDifference(manifestFile, was, text)
+}
