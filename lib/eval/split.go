@@ -143,12 +143,22 @@ func (p *Plan) cut(whole *task.Task, seed uint64) error {
 			return lists.Unknown("estimate", string(kind), lists.Map(estimates, func(e Estimate) string { return string(e) }))
 		}
 	}
+	listed := listedRounds(p.split.Splitter)
+	if len(listed) > 0 {
+		if p.split.Rounds > 0 {
+			return errors.New("listed and rounds exclude each other")
+		}
+		rounds = len(listed)
+	}
 	pattern, err := p.pattern(whole, seed)
 	if err != nil {
 		return err
 	}
 	for round := 1; round <= rounds; round++ {
 		splitter := p.split.Splitter
+		if len(listed) > 0 {
+			splitter = listed[round-1]
+		}
 		if pattern != nil {
 			splitter = shuffledLike(pattern[(round-1)%len(pattern)])
 		}

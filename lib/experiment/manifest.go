@@ -72,6 +72,7 @@ type Split struct {
 	TestCount   any             `toml:"test_count,omitempty,inline"`
 	OnePer      []string        `toml:"one_per,omitempty"`
 	Draws       int             `toml:"draws,omitempty"`
+	Listed      [][][]any       `toml:"listed,omitempty"` // by round, then by fold
 	AlsoHoldOut *Apart          `toml:"also_hold_out,omitempty,inline"`
 	CountsLike  string          `toml:"counts_like,omitempty"`
 	Where       param.Values    `toml:"where,omitempty,inline"`

@@ -113,6 +113,10 @@ func (s Split) splitter() (splitter eval.Splitter, err error) {
 		train, trainErr := classCounts(s.TrainCount)
 		test, testErr := classCounts(s.TestCount)
 		splitter, err = eval.Draw{Train: train, Test: test, InnerFolds: s.InnerFolds}, cmp.Or(trainErr, testErr)
+	case len(s.Listed) > 0:
+		texts := func(fold []any) []string { return param.Texts(fold) }
+		rounds := lists.Map(s.Listed, func(round [][]any) [][]string { return lists.Map(round, texts) })
+		splitter = eval.Listed{Column: s.HoldOut, Rounds: rounds}
 	case s.HoldOut == byWindow:
 		splitter = eval.Shuffle{Folds: s.Folds, TestShare: s.TestShare, InnerFolds: s.InnerFolds}
 	case s.HoldOut == byStretch:
@@ -143,6 +147,7 @@ func (s Split) checkKeys() error {
 		{"test_share", `a column or "window"`, s.TestShare != 0, s.HoldOut != byStretch},
 		{"train_count", `"window"`, s.TrainCount != nil, s.HoldOut == byWindow},
 		{"one_per", "a column", len(s.OnePer) > 0, column},
+		{"listed", "a column", len(s.Listed) > 0, column},
 		{"counts_like", `"window"`, s.CountsLike != "", s.HoldOut == byWindow},
 	} {
 		if rule.set && !rule.fits {
@@ -157,6 +162,8 @@ func (s Split) checkKeys() error {
 		return fmt.Errorf("%s exclude each other", strings.Join(rules, " and "))
 	case s.TestCount != nil && s.TrainCount == nil:
 		return errors.New("test_count needs train_count")
+	case s.InnerFolds != 0 && len(s.Listed) > 0:
+		return errors.New("listed and inner_folds exclude each other: the inner folds are the other listed folds")
 	case s.Draws != 0 && len(s.OnePer) == 0:
 		return errors.New("draws needs one_per")
 	}

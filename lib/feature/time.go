@@ -1,6 +1,7 @@
 package feature
 
-// Time is ten statistics of each channel's waveform.
+// Time is ten statistics of each channel's waveform. With [Spectrum] and [WaveletPacket] it makes
+// the 29 features of F. A. Boldt's public code (github.com/fboldt/vibrolearn), whose definitions they follow.
 type Time struct{}
 
 // Names returns "CHANNEL.rms" and so on.
