@@ -43,14 +43,15 @@ type SplitPoint struct {
 
 // An About says what a study is about.
 type About struct {
-	Name     string   `json:"name"`
-	Title    string   `json:"title,omitempty"`
-	Notes    []string `json:"notes,omitempty"`
-	Data     string   `json:"data"` // the catalog's name
-	Label    string   `json:"label"`
-	Unit     string   `json:"unit"`
-	Headline string   `json:"headline"` // the metric of the tests and figures
-	Manifest string   `json:"-"`        // its text, where the study has one
+	Name     string            `json:"name"`
+	Title    string            `json:"title,omitempty"`
+	Notes    []string          `json:"notes,omitempty"`
+	Terms    map[string]string `json:"terms,omitempty"` // what its own names and abbreviations mean
+	Data     string            `json:"data"`            // the catalog's name
+	Label    string            `json:"label"`
+	Unit     string            `json:"unit"`
+	Headline string            `json:"headline"` // the metric of the tests and figures
+	Manifest string            `json:"-"`        // its text, where the study has one
 }
 
 // An Outline is a study's structure: what the names in its tables stand for.

@@ -32,6 +32,7 @@ type Manifest struct {
 	Seed     uint64                  `toml:"seed"`
 	Metrics  []string                `toml:"metrics,omitempty"`
 	Notes    []string                `toml:"notes,omitempty,multiline"`
+	Terms    map[string]string       `toml:"terms,omitempty"`
 	Data     Data                    `toml:"data"`
 	Features map[string]param.Values `toml:"feature,omitempty"`
 	Splits   []Split                 `toml:"split,omitempty"`

@@ -19,8 +19,8 @@ func (m *Manifest) About() (eval.About, error) {
 	if m.Data.Catalog != "" {
 		data = filepath.Base(m.path(m.Data.Catalog))
 	}
-	return eval.About{Name: m.Name, Title: m.Title, Notes: m.Notes, Data: data, Label: m.Data.Label, Unit: m.Data.Unit,
-		Headline: eval.Headline(metrics).Name(), Manifest: string(text)}, err
+	return eval.About{Name: m.Name, Title: m.Title, Notes: m.Notes, Terms: m.Terms, Data: data,
+		Label: m.Data.Label, Unit: m.Data.Unit, Headline: eval.Headline(metrics).Name(), Manifest: string(text)}, err
 }
 
 // Outline returns the study's splits and models, with their sweeps written out. It needs no data.
