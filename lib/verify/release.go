@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib"
+	"github.com/faultlab-go/faultlab/lib/experiment"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/report"
 )
@@ -37,6 +38,27 @@ var (
 
 // release names the release that wrote the results. The first did not record its number.
 func (s stored) release() string { return cmp.Or(s.Version, "0.1.0") }
+
+// asMeant returns a manifest with the meaning that it had for the release that wrote the results.
+// In the first release, a split on the unit that named no rule had one fold per unit.
+func (s stored) asMeant(m *experiment.Manifest) *experiment.Manifest {
+	if s.Version != "" {
+		return m
+	}
+	meant := *m
+	meant.Splits = slices.Clone(m.Splits)
+	if len(meant.Splits) == 0 {
+		meant.Splits = []experiment.Split{{}}
+	}
+	for i, split := range meant.Splits {
+		onUnit := split.HoldOut == "" || strings.EqualFold(split.HoldOut, m.Data.Unit)
+		hasRule := split.Folds != 0 || split.TestShare != 0 || len(split.Test)+len(split.OnePer)+len(split.Sweep) > 0
+		if onUnit && !hasRule {
+			meant.Splits[i].LeaveOneOut = true
+		}
+	}
+	return &meant
+}
 
 // acrossReleases compares results that another release wrote. It holds them to their inputs and
 // their scores, and says what else has changed.
@@ -147,7 +169,7 @@ func (s stored) changes(l *allowance, now map[string][]byte) (notes []string) {
 		switch {
 		case bytes.Equal(s.files[name], now[name]):
 		case strings.HasSuffix(name, ".csv"):
-			what := changedColumns(s.files[name], now[name])
+			what := changedColumns(name, s.files[name], now[name])
 			if what != "" {
 				tables = append(tables, name+" ("+what+")")
 			}
@@ -173,9 +195,17 @@ func (s stored) changes(l *allowance, now map[string][]byte) (notes []string) {
 }
 
 // changedColumns names the stored columns that have other values now, or says that the rows are others.
-func changedColumns(stored, computed []byte) string {
+func changedColumns(file string, stored, computed []byte) string {
 	was, _ := report.ReadRecords(stored, "")
 	now, _ := report.ReadRecords(computed, "")
+	at := slices.IndexFunc(lastingScores, func(t lasting) bool { return t.file == file })
+	if at >= 0 { // rows that were added are no change to the stored ones
+		key, known := lastingScores[at].key, map[string]bool{}
+		for _, r := range was {
+			known[keyOf(r, key)] = true
+		}
+		now = lists.Filter(now, func(r report.Record) bool { return known[keyOf(r, key)] })
+	}
 	if len(was) != len(now) {
 		return fmt.Sprintf("%d rows, now %d", len(was), len(now))
 	}

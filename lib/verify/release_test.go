@@ -64,6 +64,13 @@ at_least = 0
 	expectCheck(t, Verifier{}.Folder(t.Context(), dir), Differs, "was edited")
 }
 
+func TestFirstReleaseHadOneFoldPerUnit(t *testing.T) {
+	upgraded, files := computed(t, strings.Replace(verifiedStudy, "folds = 3", "leave_one_out = true", 1))
+	dir := storeEarlier(t, replaced(t, files, "manifest.toml", "leave_one_out = true\n", ""))
+	expectCheck(t, Verifier{}.Folder(t.Context(), dir), Agrees, "")
+	expectCheck(t, Verifier{}.Study(t.Context(), upgraded, dir), Agrees, "")
+}
+
 func TestStudyWrittenInGoIsNotRun(t *testing.T) {
 	dir := store(t, []report.File{{Name: "study.json", Content: []byte("{}")}}, lib.Arithmetic())
 	expectCheck(t, Verifier{}.Folder(t.Context(), dir), NotRun, "written in Go")

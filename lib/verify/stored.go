@@ -84,7 +84,7 @@ func (s stored) manifestDifference(text []byte) string {
 	was := s.files[manifestFile]
 	m, err := experiment.Parse(string(was))
 	if err == nil {
-		was, _ = m.TOML() // what was decoded can be encoded
+		was, _ = s.asMeant(m).TOML() // what was decoded can be encoded
 	}
 	if bytes.Equal(was, text) {
 		return ""

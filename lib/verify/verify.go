@@ -88,6 +88,7 @@ func (v Verifier) Study(ctx context.Context, m *experiment.Manifest, dir string)
 // recompute runs a study and compares it. The advice follows the name of a missing file.
 func (v Verifier) recompute(ctx context.Context, m *experiment.Manifest, old stored, advice string) Check {
 	v.Options.NoCache, v.Options.SkipUnsupported = true, true
+	m = old.asMeant(m)
 	r, err := experiment.Run(ctx, m, v.Options)
 	switch {
 	case errors.Is(err, dataset.ErrUnavailable), errors.Is(err, fs.ErrPermission):
