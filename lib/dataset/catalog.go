@@ -250,6 +250,9 @@ func (c *Catalog) Where(values map[string][]string) (*Catalog, error) {
 // Fetch downloads those of the recordings' files that are missing, if the
 // catalog is of a built-in set. Loading does so too, but a file at a time.
 func (c *Catalog) Fetch(ctx context.Context) error {
+	if j, ok := c.Source.(*joined); ok {
+		return j.fetch(ctx, c.Recordings)
+	}
 	s, ok := c.Source.(*source)
 	if !ok {
 		return nil

@@ -96,7 +96,10 @@ func (s *source) Load(ctx context.Context, r Recording, channels []string) ([]Si
 func (c *Catalog) LoadStart(ctx context.Context, r Recording, channels []string,
 	keep func(int, float64) int,
 ) ([]Signal, []Input, error) {
-	if s, ok := c.Source.(*source); ok {
+	switch s := c.Source.(type) {
+	case *source:
+		return s.load(ctx, r, channels, keep)
+	case *joined:
 		return s.load(ctx, r, channels, keep)
 	}
 	return c.Source.Load(ctx, r, channels)

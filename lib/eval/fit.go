@@ -15,10 +15,10 @@ import (
 // A fitting is the work of one model on one fold.
 type fitting struct {
 	search
-	cell     *Cell
-	fold     task.Fold
-	features *task.Task
-	modelKey work.Key
+	cell        *Cell
+	fold        task.Fold
+	train, test *task.Task // with their features
+	modelKey    work.Key
 }
 
 // fittings lists the work of the cells that have no predictions yet, cell by cell.
@@ -38,7 +38,7 @@ func (j *Job) fittings(cells []*Cell) (all []fitting) {
 			key = work.NewKey(key, s.outer, s.Select, split.Estimates)
 		}
 		for _, f := range c.Folds {
-			all = append(all, fitting{s, c, f, j.features[i], key})
+			all = append(all, fitting{s, c, f, j.features[i], j.testFeatures[i], key})
 		}
 	}
 	return all
@@ -47,7 +47,7 @@ func (j *Job) fittings(cells []*Cell) (all []fitting) {
 // run returns the fold's outcome from the cache, or computes it. Uncached says why it could not be kept.
 func (f fitting) run(ctx context.Context) (o outcome, uncached, err error) {
 	fold := f.fold
-	fold.Train, fold.Test = fold.Train.WithFeaturesOf(f.features), fold.Test.WithFeaturesOf(f.features)
+	fold.Train, fold.Test = fold.Train.WithFeaturesOf(f.train), fold.Test.WithFeaturesOf(f.test)
 	key := work.NewKey(f.modelKey, fold.Seed, fold.Train.Key(), fold.Test.Key())
 	if work.Get(ctx, key, &o) {
 		return o, nil, nil

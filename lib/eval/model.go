@@ -11,6 +11,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/task"
 )
 
 // A Model is a learner, or a grid of learners to tune, with the settings that any model can
@@ -22,6 +23,7 @@ type Model struct {
 	Points   []param.Values      // how results name each of Grid; default: the settings in which they differ
 	Select   Metric              // what tuning chooses by; default: BalancedAccuracy
 	Features []feature.Extractor // default: the task's
+	Steps    feature.Steps       // before its features
 	Splits   []string            // runs it on these splits only
 	Rounds   int                 // runs it on the first so many rounds only
 }
@@ -52,7 +54,7 @@ func asModel(learner model.Learner) Model {
 
 // Fit fits a model that has nothing to tune. Tuning needs the task, for its inner folds: see [Model.Train].
 func (m Model) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
-	if len(m.Grid) != 1 || m.Features != nil {
+	if len(m.Grid) != 1 || m.Features != nil || !m.Steps.IsZero() {
 		return nil, errors.New("a model with a grid or with its own features needs a task; give it to a study, or call Train")
 	}
 	return m.Grid[0].Fit(ctx, train, seed)
@@ -72,6 +74,7 @@ func (m Model) complete() (Model, error) {
 		m.Select = BalancedAccuracy{}
 	}
 	err := cmp.Or(lists.Map(m.Grid, func(l model.Learner) error { return param.Validate(l) })...)
+	err = cmp.Or(err, m.Steps.Validate())
 	switch {
 	case m.Rounds < 0:
 		err = errors.New("rounds must be at least 1")
@@ -82,6 +85,32 @@ func (m Model) complete() (Model, error) {
 		return m, fmt.Errorf("model %s: %w", m.Name, err)
 	}
 	return m, nil
+}
+
+// extractors returns the model's feature sets after its steps, for the training rows and for
+// the test rows. They are nil where the task's own features serve as they are.
+func (m Model) extractors(t *task.Task, seed uint64) (train, test []feature.Extractor) {
+	if m.Steps.IsZero() {
+		return m.Features, m.Features
+	}
+	if m.Features == nil {
+		m.Features = lists.Map(t.Sets(), func(s task.Set) feature.Extractor { return s.Set })
+	}
+	after := func(steps feature.Steps) []feature.Extractor {
+		return lists.Map(m.Features, func(e feature.Extractor) feature.Extractor {
+			set := feature.AsSet(e)
+			set.Steps = steps
+			return set
+		})
+	}
+	noisy := m.Steps
+	if noisy.SNR != nil {
+		noisy.NoiseOn, noisy.Seed = "", seed
+	}
+	if m.Steps.NoiseOn == "test" {
+		return after(m.Steps.Quiet()), after(noisy)
+	}
+	return after(noisy), after(noisy)
 }
 
 // Point returns the model's full name.

@@ -112,3 +112,15 @@ func (p *Plan) report(metrics []Metric, headline string, healthy []string) {
 		p.metrics, p.Headline = including(p.metrics, alarms), alarms.Name()
 	}
 }
+
+func (p *Plan) headline() Metric {
+	return p.metrics[slices.IndexFunc(p.metrics, func(m Metric) bool { return m.Name() == p.Headline })]
+}
+
+// healthyOf returns the study with the healthy class of a task that detects, unless it names its own.
+func (s Study) healthyOf(t *task.Task) Study {
+	if len(s.Healthy) == 0 && t.Spec().Detect != "" {
+		s.Healthy = []string{t.Spec().Detect}
+	}
+	return s
+}

@@ -82,11 +82,12 @@ type Copy struct {
 
 // A Cell is one model on one split.
 type Cell struct {
-	Split  *Plan
-	Model  Point
-	Scores Scores
-	Chosen []Choice // in each fold, for a model with a grid
-	NotRun string   // why there are no scores
+	Split   *Plan
+	Model   Point
+	Scores  Scores
+	Chosen  []Choice // in each fold, for a model with a grid
+	Adapted string   // for a model that adapted: [OnOtherUnits] or [OnOtherTimes]
+	NotRun  string   // why there are no scores
 
 	// A stored result has neither of these.
 	Folds       []task.Fold        // the split's, or those of its first rounds

@@ -53,7 +53,7 @@ type contender struct {
 
 // tests tests each pair of cells, and each against chance, on the plan's headline metric.
 func (p *Plan) tests(cells []*Cell) []Test {
-	metric := p.metrics[slices.IndexFunc(p.metrics, func(m Metric) bool { return m.Name() == p.Headline })]
+	metric := p.headline()
 	if len(cells) > MaxContenders {
 		t := newTest("*", "*", metric)
 		t.Note = fmt.Sprintf("not tested: %d models, and pairs are tested among at most %d", len(cells), MaxContenders)

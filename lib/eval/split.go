@@ -41,6 +41,9 @@ type Split struct {
 	Rounds   int             // repeats it with fresh random choices
 	Where    task.Conditions // narrows the task, for this split alone
 	Overlap  *float64        // one of the task's Overlaps
+	// TrainUnits and TrainWindows make it few-shot: each fold trains on only so many units,
+	// and so many windows, of each class. They are drawn at random from its training rows.
+	TrainUnits, TrainWindows int
 	// Like makes it a control: it has the folds and class counts of another split, on shuffled
 	// windows. Its own Splitter then gives only the inner folds.
 	Like      *Split
@@ -167,6 +170,10 @@ func (p *Plan) cut(whole *task.Task, seed uint64) error {
 			return err
 		}
 		for i, f := range folds {
+			f.Train, err = p.split.training(f.Train, param.Rand(seed, "few", p.Name, round, i+1))
+			if err != nil {
+				return fmt.Errorf("fold %d: %w", i+1, err)
+			}
 			if f.Test.Len() == 0 || f.Train.Len() == 0 {
 				return fmt.Errorf("fold %d has %d training and %d test rows: there are too few rows or groups for this split",
 					i+1, f.Train.Len(), f.Test.Len())

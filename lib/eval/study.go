@@ -50,7 +50,7 @@ type Job struct {
 	Models []Model // with their defaults filled in
 	Study  Study   // as it was given, but for its completed metrics
 
-	features []*task.Task // the task with each model's features
+	features, testFeatures []*task.Task // the task with each model's features; noise may set the two apart
 }
 
 // Prepare reads the task, computes the models' features and cuts the folds. It fits nothing,
@@ -61,29 +61,46 @@ func (s Study) Prepare(ctx context.Context, t *task.Task) (_ *Job, err error) {
 	if err != nil {
 		return nil, err
 	}
-	features := lists.Map(j.Models, func(m Model) []feature.Extractor { return m.Features })
-	tasks, err := t.WithEach(ctx, append(features, nil)...)
-	if err != nil {
+	if err := j.read(ctx, t); err != nil {
 		return nil, err
 	}
-	if !t.IsRead() {
-		t = tasks[len(j.Models)]
-	}
-	j.Task = t.Compact()
-	for i, m := range j.Models {
-		if m.Features == nil {
-			tasks[i] = t
-		}
-		if len(tasks[i].Sets()) == 0 {
-			return nil, fmt.Errorf("model %s has no features; give the task some with With, or the model with On", m.Name)
-		}
-		j.features = append(j.features, j.Task.WithFeaturesOf(tasks[i]))
-	}
-	metrics, err := s.metrics(j.Task)
+	j.Study = s.healthyOf(j.Task)
+	metrics, err := j.Study.metrics(j.Task)
 	if err != nil {
 		return nil, err
 	}
 	return j, j.cut(metrics)
+}
+
+// read computes the features of all models in one pass over the recordings.
+func (j *Job) read(ctx context.Context, t *task.Task) error {
+	extractors := [][]feature.Extractor{nil} // none, and then each model's for training and for test
+	for _, m := range j.Models {
+		train, test := m.extractors(t, j.Study.Seed)
+		switch {
+		case len(train) == 0 && len(t.Sets()) == 0:
+			return fmt.Errorf("model %s has no features; give the task some with With, or the model with On", m.Name)
+		case len(m.Grid) > 1 && t.Spec().Detect != "":
+			return fmt.Errorf("model %s has a grid, but healthy rows alone cannot tell which point finds faults best; fix its settings", m.Name)
+		}
+		extractors = append(extractors, train, test)
+	}
+	tasks, err := t.WithEach(ctx, extractors...)
+	if err != nil {
+		return err
+	}
+	if !t.IsRead() {
+		t = tasks[0]
+	}
+	j.Task = t.Compact()
+	for pair := range slices.Chunk(tasks[1:], 2) {
+		if len(pair[0].Sets()) == 0 {
+			pair = []*task.Task{t, t}
+		}
+		j.features = append(j.features, j.Task.WithFeaturesOf(pair[0]))
+		j.testFeatures = append(j.testFeatures, j.Task.WithFeaturesOf(pair[1]))
+	}
+	return nil
 }
 
 func (j *Job) cut(metrics []Metric) error {
@@ -123,7 +140,8 @@ func (j *Job) Features(i int) *task.Task { return j.features[i] }
 
 // Narrow returns the job of the model at index i alone, on the given splits.
 func (j *Job) Narrow(i int, plans ...*Plan) *Job {
-	return &Job{Task: j.Task, Plans: plans, Models: j.Models[i : i+1], Study: j.Study, features: j.features[i : i+1]}
+	return &Job{Task: j.Task, Plans: plans, Models: j.Models[i : i+1], Study: j.Study,
+		features: j.features[i : i+1], testFeatures: j.testFeatures[i : i+1]}
 }
 
 // Audit looks for leaks and confounds. The error is one that would stop a run.
@@ -150,10 +168,7 @@ func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
 	if err := j.Check(); err != nil {
 		return nil, err
 	}
-	s, catalog, spec := j.Study, j.Task.Catalog(), j.Task.Spec()
-	r := &Result{Simulated: catalog.Simulated, Inputs: slices.Clone(j.Task.Inputs()), Task: j.Task, Splits: j.Plans}
-	r.About = About{Name: cmp.Or(s.Name, catalog.Name), Title: s.Title, Notes: s.Notes, Data: catalog.Name,
-		Label: spec.Label, Unit: spec.Unit, Headline: Headline(s.Metrics).Name()}
+	r := j.Study.newResult(j.Task, j.Plans...)
 	r.Audit, err = j.Audit()
 	if err != nil {
 		return nil, err
@@ -166,6 +181,10 @@ func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
 		})
 		for _, m := range lists.Filter(j.Models, func(m Model) bool { return m.RunsOn(p) }) {
 			cell := NewCell(p, m.Point(), m.Rounds)
+			cell.Adapted, err = m.adaptation(cell.Folds)
+			if err != nil {
+				return nil, fmt.Errorf("split %s: %w", p.Name, err)
+			}
 			fits += len(cell.Folds)
 			if len(m.Grid) > 1 {
 				fits += len(cell.Folds) * inner()
@@ -178,6 +197,13 @@ func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
 		r.Cells = append(r.Cells, lists.Filter(outside, func(c *Cell) bool { return c.Split == p })...)
 	}
 	return r, nil
+}
+
+func (s Study) newResult(t *task.Task, plans ...*Plan) *Result {
+	catalog, spec := t.Catalog(), t.Spec()
+	about := About{Name: cmp.Or(s.Name, catalog.Name), Title: s.Title, Notes: s.Notes, Data: catalog.Name,
+		Label: spec.Label, Unit: spec.Unit, Headline: Headline(s.Metrics).Name()}
+	return &Result{About: about, Simulated: catalog.Simulated, Inputs: slices.Clone(t.Inputs()), Task: t, Splits: plans}
 }
 
 // Run starts the job and finishes it.

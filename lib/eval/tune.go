@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,13 +36,16 @@ type Tuning struct {
 // Train tunes the model in inner folds that follow a splitter, and fits the best point to all of t.
 func (m Model) Train(ctx context.Context, t *task.Task, s Splitter, seed uint64) (model.Classifier, Tuning, error) {
 	m, err := m.complete()
-	if err == nil && m.Features != nil {
-		t, err = t.With(ctx, m.Features...)
+	if features, _ := m.extractors(t, seed); err == nil && features != nil {
+		t, err = t.With(ctx, features...)
 	}
-	if err = cmp.Or(err, t.Err()); err != nil {
+	if err != nil {
 		return nil, Tuning{}, err
 	}
-	return search{m, s}.fit(ctx, t, seed)
+	if t.Err() != nil {
+		return nil, Tuning{}, t.Err()
+	}
+	return search{m, s}.fit(ctx, healthyPart(t), seed)
 }
 
 // A search tunes a model in the inner folds of a splitter.
@@ -58,19 +60,26 @@ type outcome struct {
 	Prediction model.Prediction // for the test rows; its Measures include the estimates
 }
 
-// fit tunes on train and fits the best point to it. It sees no other row.
-func (s search) fit(ctx context.Context, train *task.Task, seed uint64) (_ model.Classifier, tuning Tuning, err error) {
-	if len(s.Grid) > 1 {
-		inner, err := InnerFolds(train, s.outer, seed)
-		switch {
-		case err == nil:
-			tuning, _, err = s.tune(ctx, inner)
-		case byDefault(asSplit(s.outer).Splitter, train):
-			err = nil // one unit of each class trains, so nothing speaks against the first point
-		}
-		if err != nil {
-			return nil, tuning, err
-		}
+// choose tunes the grid in inner folds of train. It sees no other row.
+func (s search) choose(ctx context.Context, train *task.Task, seed uint64) (tuning Tuning, err error) {
+	if len(s.Grid) == 1 {
+		return tuning, nil
+	}
+	inner, err := InnerFolds(train, s.outer, seed)
+	switch {
+	case err == nil:
+		tuning, _, err = s.tune(ctx, inner)
+	case byDefault(asSplit(s.outer).Splitter, train):
+		err = nil // one unit of each class trains, so nothing speaks against the first point
+	}
+	return tuning, err
+}
+
+// fit tunes on train and fits the best point to it.
+func (s search) fit(ctx context.Context, train *task.Task, seed uint64) (model.Classifier, Tuning, error) {
+	tuning, err := s.choose(ctx, train, seed)
+	if err != nil {
+		return nil, tuning, err
 	}
 	classifier, err := s.Grid[tuning.Best].Fit(ctx, train.Data(), s.seed(seed))
 	return classifier, tuning, err
@@ -80,11 +89,11 @@ func (s search) seed(fold uint64) uint64 { return param.Seed(fold, "model", s.Po
 
 // evaluate tunes and fits on the fold's training rows, then predicts its test rows.
 func (s search) evaluate(ctx context.Context, f task.Fold, estimates []Estimate) (outcome, error) {
-	classifier, tuning, err := s.fit(ctx, f.Train, f.Seed)
+	tuning, err := s.choose(ctx, f.Train, f.Seed)
 	if err != nil {
 		return outcome{}, err
 	}
-	prediction, err := predict(classifier, f.Test)
+	classifier, prediction, err := fitAndPredict(ctx, s.Grid[tuning.Best], f, s.seed(f.Seed))
 	if err != nil {
 		return outcome{}, err
 	}
@@ -161,14 +170,14 @@ func (s search) tune(ctx context.Context, inner []task.Fold) (Tuning, []model.Pr
 }
 
 func (s search) predictGrid(ctx context.Context, f task.Fold) ([]model.Prediction, error) {
-	train, seed := f.Train.Data(), s.seed(f.Seed)
+	seed := s.seed(f.Seed)
 	if shared, ok := s.Grid[0].(model.GridLearner); ok && len(lists.Keys(s.Grid, typeOf)) == 1 {
-		predictions, err := shared.PredictGrid(ctx, s.Grid, train, seed, f.Test.X())
+		predictions, err := shared.PredictGrid(ctx, s.Grid, f.Train.Data(), seed, f.Test.X())
 		if err == nil && len(predictions) != len(s.Grid) {
 			err = fmt.Errorf("the model answered for %d of %d grid points", len(predictions), len(s.Grid))
 		}
 		for _, p := range predictions {
-			err = errors.Join(err, p.Check(f.Test.Len(), len(train.Classes)))
+			err = errors.Join(err, p.Check(f.Test.Len(), len(f.Test.Classes())))
 		}
 		return predictions, err
 	}
@@ -177,14 +186,11 @@ func (s search) predictGrid(ctx context.Context, f task.Fold) ([]model.Predictio
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		classifier, err := learner.Fit(ctx, train, seed)
+		_, p, err := fitAndPredict(ctx, learner, f, seed)
 		if err != nil {
 			return nil, err
 		}
-		predictions[point], err = predict(classifier, f.Test)
-		if err != nil {
-			return nil, err
-		}
+		predictions[point] = p
 	}
 	return predictions, nil
 }

@@ -30,7 +30,7 @@ func (s spy) Predict(x [][]float64) (model.Prediction, error) {
 	p := model.Prediction{Class: make([]int, len(x))}
 	for i, row := range x {
 		if s.good {
-			p.Class[i] = int(math.Round(row[0] / 100))
+			p.Class[i] = min(1, max(0, int(math.Round(row[0]/100))))
 		}
 	}
 	return p, nil

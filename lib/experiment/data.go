@@ -1,21 +1,13 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/faultlab-go/faultlab/lib/dataset"
-	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
-	"github.com/faultlab-go/faultlab/lib/sim"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
-
-const defaultDataset = "sim-bearings"
 
 // Task returns the task of the manifest's [data], whose recordings are yet to be read.
 func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
@@ -24,7 +16,7 @@ func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 		return nil, err
 	}
 	d := m.Data
-	spec := task.Spec{Label: d.Label, Unit: d.Unit, Framing: d.Framing, Shared: param.Texts(d.Shared), Targets: d.Targets}
+	spec := d.spec()
 	splits, err := m.splitPoints()
 	if err != nil {
 		return nil, err
@@ -45,22 +37,7 @@ func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 	return t, t.Err()
 }
 
-func (m *Manifest) catalog(ctx context.Context, o Options) (*dataset.Catalog, error) {
-	d, simulators := m.Data, simulatorKinds()
-	name := cmp.Or(d.Dataset, defaultDataset)
-	switch {
-	case d.Catalog == "" && simulators[name] != nil:
-		simulator, err := param.Make("simulator", simulators, name, d.Simulator)
-		if err != nil {
-			return nil, err
-		}
-		return sim.Open(simulator, m.Seed)
-	case d.Catalog == "" && !slices.Contains(dataset.Names(), name):
-		return nil, lists.Unknown("dataset", name, slices.Concat(dataset.Names(), slices.Sorted(maps.Keys(simulators))))
-	case len(d.Simulator) > 0:
-		return nil, errors.New("simulator in [data] needs a dataset that is one")
-	case d.Catalog == "":
-		return o.Store.Open(ctx, name)
-	}
-	return m.readCatalog(d.Catalog)
+func (d Data) spec() task.Spec {
+	return task.Spec{Label: d.Label, Unit: d.Unit, Framing: d.Framing, Seconds: d.WindowSeconds,
+		Shared: param.Texts(d.Shared), Targets: d.Targets, Detect: d.Detect}
 }

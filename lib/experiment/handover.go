@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // ReadStored reads the manifest in a folder of results, so that someone else can run it again.
@@ -24,10 +25,8 @@ func ReadStored(results, data string) (*Manifest, error) {
 
 // Catalogs lists the user's own catalogs that the manifest names.
 func (m *Manifest) Catalogs() []string {
-	if m.Data.Catalog == "" {
-		return nil
-	}
-	return []string{m.Data.Catalog}
+	files := append(lists.Map(m.Data.Sources, func(s Source) string { return s.Catalog }), m.Data.Catalog)
+	return lists.Keys(lists.Filter(files, func(file string) bool { return file != "" }), func(file string) string { return file })
 }
 
 // copyName returns the name in the results of a catalog, or a file of predictions, that the manifest names.
@@ -84,7 +83,11 @@ func (m *Manifest) catalogCopies() (copies []eval.Copy, err error) {
 		if err != nil {
 			return nil, err
 		}
-		copies = append(copies, eval.Copy{Name: m.copyName(file), Content: c.CSV(m.Data.Channels)})
+		channels := m.Data.Channels
+		for _, s := range m.Data.Sources {
+			channels = slices.Concat(channels, s.Channels)
+		}
+		copies = append(copies, eval.Copy{Name: m.copyName(file), Content: c.CSV(channels)})
 	}
 	return copies, nil
 }

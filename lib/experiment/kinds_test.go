@@ -90,6 +90,9 @@ func TestZeroLearnersAreTheDefaults(t *testing.T) {
 				}
 				train.X, train.Y = append(train.X, row), append(train.Y, i%2)
 			}
+			if name == "detector" {
+				train.Y = make([]int, len(train.X))
+			}
 			predict := func(learner model.Learner) model.Prediction {
 				classifier, err := learner.Fit(t.Context(), train, 1)
 				if errors.Is(err, neural.ErrUnsupported) {

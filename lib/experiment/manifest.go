@@ -46,40 +46,43 @@ type Manifest struct {
 
 // Data says which recordings a study reads, and how it cuts them into windows.
 type Data struct {
-	Dataset   string       `toml:"dataset,omitempty"`
-	Catalog   string       `toml:"catalog,omitempty"`
-	Simulator param.Values `toml:"simulator,omitempty,inline"`
-	Where     param.Values `toml:"where,omitempty,inline"`
-	Label     string       `toml:"label"`
-	Unit      string       `toml:"unit"`
-	Shared    []any        `toml:"shared,omitempty"`
-	Healthy   []any        `toml:"healthy,omitempty"`
-	Targets   []string     `toml:"targets,omitempty"`
+	Origin
+	Label   string   `toml:"label"`
+	Unit    string   `toml:"unit"`
+	Shared  []any    `toml:"shared,omitempty"`
+	Healthy []any    `toml:"healthy,omitempty"`
+	Targets []string `toml:"targets,omitempty"`
+	Detect  string   `toml:"detect,omitempty"`
 	task.Framing
+	WindowSeconds float64  `toml:"window_seconds,omitempty"`
+	Sources       []Source `toml:"source,omitempty"`
 }
 
 // A Split is a [[split]] as a manifest writes it. It is decoded into an [eval.Splitter].
 type Split struct {
-	Name        string          `toml:"name,omitempty"`
-	HoldOut     string          `toml:"hold_out,omitempty"`
-	Folds       int             `toml:"folds,omitempty"`
-	LeaveOneOut bool            `toml:"leave_one_out,omitempty"`
-	InnerFolds  int             `toml:"inner_folds,omitempty"`
-	Rounds      int             `toml:"rounds,omitempty"`
-	Test        []any           `toml:"test,omitempty"`
-	Train       []any           `toml:"train,omitempty"`
-	TestShare   float64         `toml:"test_share,omitempty"`
-	TrainCount  any             `toml:"train_count,omitempty,inline"` // a number, or a table by class
-	TestCount   any             `toml:"test_count,omitempty,inline"`
-	OnePer      []string        `toml:"one_per,omitempty"`
-	Draws       int             `toml:"draws,omitempty"`
-	Listed      [][][]any       `toml:"listed,omitempty"` // by round, then by fold
-	AlsoHoldOut *Apart          `toml:"also_hold_out,omitempty,inline"`
-	CountsLike  string          `toml:"counts_like,omitempty"`
-	Where       param.Values    `toml:"where,omitempty,inline"`
-	Overlap     *float64        `toml:"overlap,omitempty"`
-	Estimates   []eval.Estimate `toml:"estimates,omitempty"`
-	Sweep       param.Values    `toml:"sweep,omitempty,inline"`
+	Name         string          `toml:"name,omitempty"`
+	HoldOut      string          `toml:"hold_out,omitempty"`
+	Folds        int             `toml:"folds,omitempty"`
+	LeaveOneOut  bool            `toml:"leave_one_out,omitempty"`
+	InnerFolds   int             `toml:"inner_folds,omitempty"`
+	Rounds       int             `toml:"rounds,omitempty"`
+	Test         []any           `toml:"test,omitempty"`
+	Train        []any           `toml:"train,omitempty"`
+	Transfer     []any           `toml:"transfer,omitempty"`
+	TrainUnits   int             `toml:"train_units,omitempty"`
+	TrainWindows int             `toml:"train_windows,omitempty"`
+	TestShare    float64         `toml:"test_share,omitempty"`
+	TrainCount   any             `toml:"train_count,omitempty,inline"` // a number, or a table by class
+	TestCount    any             `toml:"test_count,omitempty,inline"`
+	OnePer       []string        `toml:"one_per,omitempty"`
+	Draws        int             `toml:"draws,omitempty"`
+	Listed       [][][]any       `toml:"listed,omitempty"` // by round, then by fold
+	AlsoHoldOut  *Apart          `toml:"also_hold_out,omitempty,inline"`
+	CountsLike   string          `toml:"counts_like,omitempty"`
+	Where        param.Values    `toml:"where,omitempty,inline"`
+	Overlap      *float64        `toml:"overlap,omitempty"`
+	Estimates    []eval.Estimate `toml:"estimates,omitempty"`
+	Sweep        param.Values    `toml:"sweep,omitempty,inline"`
 }
 
 // Apart keeps the recordings that match Where apart by a second column.
@@ -95,6 +98,7 @@ type Model struct {
 	Kind        string       `toml:"kind,omitempty"`
 	Predictions string       `toml:"predictions,omitempty"`
 	Features    []string     `toml:"features,omitempty"`
+	Steps       param.Values `toml:"steps,omitempty,inline"`
 	Settings    param.Values `toml:"settings,omitempty,inline"`
 	Grid        param.Values `toml:"grid,omitempty,inline"`
 	Sweep       param.Values `toml:"sweep,omitempty,inline"`
@@ -182,7 +186,7 @@ func (m *Manifest) check() error {
 	case d.Dataset != "" && d.Catalog != "":
 		return errors.New("[data] takes dataset or catalog, not both")
 	}
-	if err := d.Validate(); err != nil {
+	if err := d.spec().Validate(); err != nil {
 		return fmt.Errorf("[data]: %w", err)
 	}
 	for i, c := range m.Claims {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -40,6 +41,9 @@ func (m *Manifest) modelPoints() (all []modelPoint, err error) {
 	}
 	return all, lists.Unique("model", lists.Map(all, func(p modelPoint) string { return p.point.Name }))
 }
+
+// stepsKey begins the keys of a sweep that set a model's steps, as in steps.snr.
+const stepsKey = "steps"
 
 const maxLearners = 10 * MaxPoints
 
@@ -102,7 +106,7 @@ func (m *Manifest) recipe(p modelPoint) (trained.Recipe, error) {
 		return r, errors.New(`features must list at least one set, as in features = ["time"]`)
 	}
 	for _, name := range slices.Sorted(maps.Keys(swept)) {
-		if !slices.Contains(names, name) {
+		if !slices.Contains(names, name) && name != stepsKey {
 			return r, fmt.Errorf("the sweep sets feature set %s, which the model does not use", name)
 		}
 	}
@@ -126,6 +130,16 @@ func (m *Manifest) featureSet(name string, swept param.Values) trained.FeatureSe
 
 func (p modelPoint) make(r trained.Recipe, kinds trained.Kinds, metric func(name string) (eval.Metric, error)) (m eval.Model, err error) {
 	m = eval.Model{Name: p.point.Base, Sweep: p.point.Sweep, Splits: p.Splits, Rounds: p.Rounds}
+	steps := param.Overlay(p.Steps)
+	for key, value := range p.point.Sweep {
+		if setting, ok := strings.CutPrefix(key, stepsKey+"."); ok {
+			steps[setting] = value
+		}
+	}
+	m.Steps, err = param.KindOf(feature.Steps{})(steps)
+	if err != nil {
+		return m, fmt.Errorf("steps: %w", err)
+	}
 	for _, f := range r.Features {
 		set, err := f.Make(kinds)
 		if err != nil {

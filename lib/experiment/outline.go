@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -15,12 +14,9 @@ func (m *Manifest) About() (eval.About, error) {
 		return eval.About{}, err
 	}
 	text, err := m.TOML()
-	data := cmp.Or(m.Data.Dataset, defaultDataset)
-	if m.Data.Catalog != "" {
-		data = filepath.Base(m.path(m.Data.Catalog))
-	}
-	return eval.About{Name: m.Name, Title: m.Title, Notes: m.Notes, Terms: m.Terms, Data: data,
-		Label: m.Data.Label, Unit: m.Data.Unit, Headline: eval.Headline(metrics).Name(), Manifest: string(text)}, err
+	return eval.About{Name: m.Name, Title: m.Title, Notes: m.Notes, Terms: m.Terms, Data: m.Data.name(),
+		Label: m.Data.Label, Unit: m.Data.Unit,
+		Headline: eval.Headline(metrics).Name(), Manifest: string(text)}, err
 }
 
 // Outline returns the study's splits and models, with their sweeps written out. It needs no data.

@@ -36,14 +36,14 @@ func (m *Manifest) splitPoints() ([]splitPoint, error) {
 	var all []splitPoint
 	for _, s := range splits {
 		base := cmp.Or(s.Name, "by-"+cmp.Or(s.HoldOut, "unit"))
-		sweep, err := points(s.Sweep)
+		sweep, err := s.sweep()
 		if err != nil {
 			return nil, fmt.Errorf("split %s: %w", base, err)
 		}
 		if len(all)+len(sweep) > MaxPoints {
 			return nil, fmt.Errorf("split %s: the limit is %d splits", base, MaxPoints)
 		}
-		s.Sweep = nil
+		s.Sweep, s.Transfer = nil, nil
 		for _, values := range sweep {
 			p := splitPoint{point: eval.NewPoint(base, values)}
 			p.Split, err = s.with(values)
@@ -56,12 +56,35 @@ func (m *Manifest) splitPoints() ([]splitPoint, error) {
 	return all, lists.Unique("split", lists.Map(all, splitPoint.name))
 }
 
+// sweep returns the points of the split's sweep, each with every pair of a transfer.
+func (s Split) sweep() (all []param.Values, err error) {
+	sweep, err := points(s.Sweep)
+	switch n := len(s.Transfer); {
+	case err != nil || n == 0:
+		return sweep, err
+	case n < 2 || len(s.Train)+len(s.Test) > 0:
+		return nil, errors.New("transfer needs two or more values, and takes the place of train and test")
+	case len(sweep)*n*(n-1) > MaxPoints:
+		return nil, fmt.Errorf("the limit is %d splits", MaxPoints)
+	}
+	for _, point := range sweep {
+		all = append(all, lists.Map(eval.TransferPairs(s.Transfer), func(pair param.Values) param.Values { return param.Overlay(point, pair) })...)
+	}
+	return all, nil
+}
+
 func (p splitPoint) name() string { return p.point.Name }
 
 // with returns a copy of s in which the given keys are set.
 func (s Split) with(point param.Values) (changed Split, err error) {
 	if len(point) == 0 {
 		return s, nil
+	}
+	point = param.Overlay(point)
+	for _, key := range []string{eval.SourceKey, eval.TargetKey} {
+		if point[key] != nil { // a point may name one value for a list
+			point[key] = param.Items(point[key])
+		}
 	}
 	var table param.Values
 	text, err := toml.Marshal(s)
@@ -87,7 +110,8 @@ func (m *Manifest) splits() ([]eval.Splitter, error) {
 	}
 	splits := make([]eval.Split, len(points))
 	for i, p := range points {
-		splits[i] = eval.Split{Name: p.point.Base, Sweep: p.point.Sweep, Rounds: p.Rounds, Where: p.Where, Overlap: p.Overlap, Estimates: p.Estimates}
+		splits[i] = eval.Split{Name: p.point.Base, Sweep: p.point.Sweep, Rounds: p.Rounds, Where: p.Where, Overlap: p.Overlap, Estimates: p.Estimates,
+			TrainUnits: p.TrainUnits, TrainWindows: p.TrainWindows}
 		splits[i].Splitter, err = p.splitter()
 		if err == nil && p.CountsLike != "" {
 			names := lists.Map(points, splitPoint.name)

@@ -164,17 +164,22 @@ func (s *Study) Features(ctx context.Context, names ...string) (*task.Task, erro
 // recording. The empty name stands for the first model, and never for the best,
 // whose score would be flattered by the choice.
 func (s *Study) Train(ctx context.Context, name string) (*trained.Model, error) {
-	if len(s.Job.Models) == 0 {
-		return nil, errors.New("the manifest has no [[model]] with a kind")
-	}
-	names := lists.Map(s.Job.Models, func(m eval.Model) string { return m.Point().Name })
-	i := slices.Index(names, cmp.Or(name, names[0]))
-	if i < 0 {
-		return nil, lists.Unknown("model", name, names)
+	i, err := s.ModelIndex(name)
+	if err != nil {
+		return nil, err
 	}
 	m, err := trained.Fit(s.options.context(ctx), s.Job, i, s.recipes[i], s.options.Kinds())
 	if err != nil {
-		return nil, fmt.Errorf("model %s: %w", names[i], err)
+		return nil, fmt.Errorf("model %s: %w", s.Job.Models[i].Point().Name, err)
 	}
 	return m, nil
+}
+
+// ModelIndex returns the place among the job's models of the one called name or, for "", of the first.
+func (s *Study) ModelIndex(name string) (int, error) {
+	names := lists.Map(s.Job.Models, func(m eval.Model) string { return m.Point().Name })
+	if len(names) == 0 {
+		return 0, errors.New("the manifest has no [[model]] with a kind")
+	}
+	return lists.Find("model", cmp.Or(name, names[0]), lists.Count(len(names)), func(i int) string { return names[i] })
 }

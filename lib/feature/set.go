@@ -7,13 +7,22 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// A Set gives an extractor a name of its own, or only some of a window's channels:
+// A Set gives an extractor a name of its own, only some of a window's channels, or steps before it:
 //
 //	feature.Set{Extractor: feature.Time{}, Channels: []string{"FE"}}
 type Set struct {
 	Extractor Extractor
 	Name      string   // default: the extractor's
 	Channels  []string // default: all
+	Steps     Steps
+}
+
+// AsSet returns an extractor as a Set.
+func AsSet(e Extractor) Set {
+	if set, ok := e.(Set); ok {
+		return set
+	}
+	return Set{Extractor: e}
 }
 
 // Names returns the extractor's names for the chosen channels.
@@ -22,12 +31,18 @@ func (s Set) Names(w Window) []string {
 	return s.Extractor.Names(w)
 }
 
-// Extract appends the extractor's features of the chosen channels to dst.
+// Extract appends the extractor's features of the chosen channels to dst. Outside a task,
+// the steps take the window for the whole recording.
 func (s Set) Extract(dst []float64, w Window) (_ []float64, err error) {
 	w.Channels, err = s.Pick(w.Channels)
 	if err != nil {
 		return dst, err
 	}
+	w.Channels, err = s.Steps.Recording(w.Channels, "")
+	if err != nil {
+		return dst, err
+	}
+	w.Channels = s.Steps.Window(w.Channels)
 	return s.Extractor.Extract(dst, w)
 }
 

@@ -81,6 +81,7 @@ type Loader interface {
 // Kinds returns this package's models by the names that manifests use.
 func Kinds() map[string]param.Kind[Learner] {
 	return map[string]param.Kind[Learner]{
+		"detector": param.KindOf[Learner](Detector{}),
 		"knn":      param.KindOf[Learner](KNN{}),
 		"svm":      param.KindOf[Learner](SVM{}),
 		"forest":   param.KindOf[Learner](Forest{}),

@@ -4,12 +4,9 @@ import (
 	"context"
 	"encoding/json/v2"
 	"errors"
-	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -48,8 +45,8 @@ func (s SOM) Validate() error {
 	if !sized && (s.Rows != 0 || s.Columns != 0) {
 		return errors.New("rows and columns must both be 2 to 64, or both 0 to suit the data")
 	}
-	if !(s.Quantile > 0 && s.Quantile <= 1) {
-		return fmt.Errorf("quantile is %v; it must be above 0 and at most 1", s.Quantile)
+	if err := checkQuantile(s.Quantile); err != nil {
+		return err
 	}
 	return errors.Join(param.Within("epochs", s.Epochs, 1, 10000), param.Within("radius", s.Radius, 0.01, 64))
 }
@@ -63,15 +60,14 @@ func (s SOM) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 	if s.Normal == "" {
 		return s.organise(ctx, train, seed)
 	}
-	normal := slices.Index(train.Classes, s.Normal)
-	if normal < 0 || len(train.Classes) != 2 {
-		return nil, fmt.Errorf("normal = %q must name one of two classes, but the classes are %q", s.Normal, train.Classes)
+	train, err := normalRows(train, s.Normal)
+	if err != nil {
+		return nil, err
 	}
-	train = train.Subset(rowsOf(train.Y, normal))
-	if len(train.X) < 2 {
-		return nil, fmt.Errorf("a baseline needs two or more training rows of the class %q", s.Normal)
-	}
-	limit, err := s.limit(ctx, train, seed)
+	limit, err := heldOutLimit(train, s.Quantile, 5, seed, func(others Data) (func([]float64) float64, error) {
+		m, err := s.organise(ctx, others, seed)
+		return func(row []float64) float64 { return m.Match(row).Distance }, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -81,34 +77,6 @@ func (s SOM) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 	}
 	m.Limit = &limit
 	return m, nil
-}
-
-// limit returns the quantile of the rows' distances from maps of the other rows.
-// A map's own rows lie nearer than new ones do, so they would set it too low.
-// It holds out up to five groups of units, or of time where there is one unit.
-func (s SOM) limit(ctx context.Context, normal Data, seed uint64) (float64, error) {
-	const folds = 5
-	groups := normal.Units
-	if len(groups) == 0 || slices.Min(groups) == slices.Max(groups) {
-		groups = make([]int, len(normal.X))
-		for i := range groups {
-			groups[i] = i * folds / len(groups)
-		}
-	}
-	dealt := lists.Deal(normal.Y, groups, folds, param.Rand(seed, "limit"))
-	var distances []float64
-	for fold := range slices.Max(dealt) + 1 {
-		others := lists.Filter(lists.Count(len(dealt)), func(i int) bool { return dealt[i] != fold })
-		m, err := s.organise(ctx, normal.Subset(others), seed)
-		if err != nil {
-			return 0, err
-		}
-		for _, i := range rowsOf(dealt, fold) {
-			distances = append(distances, m.Match(normal.X[i]).Distance)
-		}
-	}
-	slices.Sort(distances)
-	return stat.Quantile(s.Quantile, stat.Empirical, distances, nil), nil
 }
 
 func (s SOM) organise(ctx context.Context, train Data, seed uint64) (*Map, error) {

@@ -67,3 +67,12 @@ func WindowAnswers(w io.Writer, answers []trained.Answer, classes []string) erro
 	}
 	return s.close()
 }
+
+// Importances writes permutation importances as CSV.
+func Importances(w io.Writer, found []eval.Importance) error {
+	s := newSheet(w, "feature", "importance", "low", "high")
+	for _, i := range found {
+		s.row(i.Feature, i.Value, i.Low, i.High)
+	}
+	return s.close()
+}

@@ -27,7 +27,7 @@ type familyName struct {
 // families returns the cells in view, gathered as little as will fit the room, and a note of what that took.
 func (v *View) families(room int) (families []family, note string) {
 	for _, name := range []func(*eval.Cell) familyName{
-		func(c *eval.Cell) familyName { return familyName{c.Split.Name, c.Model.Name, c.Split.Leaky} },
+		func(c *eval.Cell) familyName { return familyName{c.Split.Name, modelLabel(c), c.Split.Leaky} },
 		func(c *eval.Cell) familyName { return familyName{c.Split.Name, c.Model.Family(), c.Split.Leaky} },
 		func(c *eval.Cell) familyName { return familyName{c.Split.Family(), c.Model.Family(), c.Split.Leaky} },
 	} {

@@ -45,6 +45,9 @@ func (v *View) drawn() (files []File) {
 		}
 	}
 	add("summary", v.honestFirst().SummaryTable())
+	if len(v.cells) <= mostRows {
+		add("table", v.PaperTable())
+	}
 	add("claims", v.ClaimsTable())
 	if f := v.confusionPanels(); f != nil {
 		files = append(files, File{"confusion.svg", f.SVG()})

@@ -137,6 +137,7 @@ func (l *loader) summary(r Record) {
 		l.Cells = append(l.Cells, c)
 	}
 	c.Split.Leaky, l.Simulated = r.is("leaky"), r.is("simulated")
+	c.Adapted = r.Text("adapted")
 	if r.Text("over") == "" {
 		c.NotRun = strings.TrimPrefix(r.Text("note"), notRun)
 		return

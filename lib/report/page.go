@@ -35,6 +35,7 @@ func (v *View) page(scores []byte) []byte {
 	for _, in := range v.Result.Inputs {
 		inputs.row(in.Name, in.SHA256)
 	}
+	transfers := v.transfers()
 	confounds := lists.Filter(v.findings(), func(same []audit.Finding) bool { return same[0].Level == audit.Confound })
 	return render("report.html", map[string]any{
 		"Title":      v.title(),
@@ -48,6 +49,7 @@ func (v *View) page(scores []byte) []byte {
 		"Summary":    v.honestFirst().summary().onPage(mostRows, "summary.csv"),
 		"Recalls":    v.honestFirst().recalls().onPage(60, "summary.csv"),
 		"Gap":        v.gap().onPage(40, "summary.csv"),
+		"Transfers":  lists.Map(transfers[:min(len(transfers), 12)], func(cells []*eval.Cell) *pageTable { return v.transfer(cells).onPage(mostRows, "summary.csv") }),
 		"Claims":     v.claims().onPage(200, "claims.csv"),
 		"Matrices":   lists.Map(v.matrices(3), func(cells []*eval.Cell) []*pageTable { return lists.Map(cells, v.matrix) }),
 		"Units":      v.unitTables(),

@@ -92,7 +92,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		files[f.Name] = string(f.Content)
 	}
 	for name, content := range files {
-		if !slices.Contains([]string{"manifest", "inputs", "recordings", "folds", "audit", "hyperparameters", "scores", "summary", "confusion", "units", "tests", "claims", "report", "index", "README"},
+		if !slices.Contains([]string{"manifest", "inputs", "recordings", "folds", "audit", "hyperparameters", "scores", "summary", "confusion", "units", "tests", "claims", "table", "report", "index", "README"},
 			strings.TrimSuffix(name, filepath.Ext(name))) {
 			t.Errorf("a file is called %s", name)
 		}

@@ -55,7 +55,7 @@ func (v *View) summary(metrics ...string) *table {
 			notes = append(notes, sentence(s.Note))
 		}
 	}
-	t.Note = v.note(v.anyLeaky(), append([]string{gathered}, notes[:min(len(notes), 3)]...)...)
+	t.Note = v.note(v.anyLeaky(), append([]string{gathered, adaptationNote(v.cells)}, notes[:min(len(notes), 3)]...)...)
 	return t
 }
 

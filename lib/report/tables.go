@@ -29,7 +29,7 @@ var tables = []resultTable{
 	{"audit.csv", "split,check,level,detail,fix", findings, (*loader).finding},
 	{"hyperparameters.csv", "split,model,round,fold,chosen,inner_score,leaky", choices, (*loader).choice},
 	{"scores.csv", "split,model,round,fold,metric,value", scores, (*loader).score},
-	{"summary.csv", "split,model,metric,value,low,high,sd,chance,over,leaky,simulated,note", summary, (*loader).summary},
+	{"summary.csv", "split,model,metric,value,low,high,sd,chance,over,leaky,simulated,note|adapted", summary, (*loader).summary},
 	{"confusion.csv", "split,model,truth,predicted,count,leaky", confusion, (*loader).count},
 	{"units.csv", "split,model,unit,class,tested,right,leaky", units, (*loader).unit},
 	{"tests.csv", "split,a,b,metric,difference,folds,units,t,p,p_holm,leaky,note", tests, (*loader).test},
@@ -126,7 +126,7 @@ func summary(s *sheet, r *eval.Result) {
 			if len(r.Cells) > mostCells && m.Metric != headlineOf(c) {
 				m.Note = ""
 			}
-			s.row(c.Split.Name, c.Model.Name, m.Metric, m.Value, m.Low, m.High, m.SD, m.Chance, m.Over, c.Split.Leaky, r.Simulated, m.Note)
+			s.row(c.Split.Name, c.Model.Name, m.Metric, m.Value, m.Low, m.High, m.SD, m.Chance, m.Over, c.Split.Leaky, r.Simulated, m.Note, c.Adapted)
 		}
 	}
 }

@@ -96,10 +96,7 @@ func (t *Task) WithEach(ctx context.Context, extractors ...[]feature.Extractor) 
 }
 
 func (t *Task) request(e feature.Extractor) (*request, error) {
-	set, ok := e.(feature.Set)
-	if !ok {
-		set = feature.Set{Extractor: e}
-	}
+	set := feature.AsSet(e)
 	if set.Extractor == nil {
 		return nil, errors.New("a feature set is nil")
 	}
@@ -108,7 +105,7 @@ func (t *Task) request(e feature.Extractor) (*request, error) {
 	if set.Channels == nil {
 		set.Channels = t.source.spec.Channels
 	}
-	err := param.Validate(set.Extractor)
+	err := cmp.Or(param.Validate(set.Extractor), set.Steps.Validate())
 	for _, name := range set.Channels {
 		if !slices.Contains(t.source.spec.Channels, name) {
 			err = lists.Unknown("channel", name, t.source.spec.Channels)
@@ -117,14 +114,14 @@ func (t *Task) request(e feature.Extractor) (*request, error) {
 	if err != nil {
 		return nil, fmt.Errorf("feature set %s: %w", set.Name, err)
 	}
-	return &request{Set: set, id: work.NewKey(set.Extractor, set.Channels)}, nil
+	return &request{Set: set, id: work.NewKey(set.Extractor, set.Channels, set.Steps)}, nil
 }
 
 func (r *request) same(other *request) bool {
 	if r.id != work.Uncached {
 		return r.id == other.id
 	}
-	return reflect.DeepEqual(r.Extractor, other.Extractor) && slices.Equal(r.Channels, other.Channels)
+	return reflect.DeepEqual(r.Set, other.Set)
 }
 
 func newFeatures(names []string, group []*request) *features {

@@ -9,7 +9,9 @@ import (
 // A Fold is one choice of training and test rows: two views of one task.
 type Fold struct {
 	Train, Test *Task
-	HeldOut     string // the values held out, where a few name the fold
+	// Target is a third side, for a model that adapts: rows like the test rows, whose labels it never gets.
+	Target  *Task
+	HeldOut string // the values held out, where a few name the fold
 
 	// Package eval sets these.
 	Round, Number int    // from 1

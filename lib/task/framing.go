@@ -141,6 +141,41 @@ func SizeOf(s dataset.Signal) int {
 	return len(s.Samples)
 }
 
+// Validate refuses a framing that is out of range.
+func (s Spec) Validate() error {
+	switch {
+	case s.Seconds != 0 && s.Window != 0:
+		return errors.New("window and window_seconds exclude each other")
+	case !(s.Seconds >= 0 && s.Seconds <= 1e6):
+		return errors.New("window_seconds must be above 0, and at most a million")
+	case s.Seconds > 0:
+		s.Window = 1
+	}
+	return cmp.Or(lists.Map(s.framings(), Framing.Validate)...)
+}
+
+// inSamples turns a length in seconds into a window. Without a rate to resample
+// to, all recordings must have one rate, so it takes that of the first.
+func (s *source) inSamples(ctx context.Context) error {
+	if s.spec.Seconds == 0 {
+		return nil
+	}
+	rate := s.spec.Rate
+	if rate == 0 {
+		signals, _, err := s.catalog.LoadStart(ctx, s.catalog.Recordings[0], s.spec.Channels[:1], func(int, float64) int { return 1 })
+		if err != nil {
+			return err
+		}
+		rate = signals[0].Rate
+	}
+	window := math.Round(s.spec.Seconds * rate)
+	if window < 1 || window > MaxValues {
+		return fmt.Errorf("window_seconds is %v, which is no usable number of samples at %s", s.spec.Seconds, Hertz(rate))
+	}
+	s.spec.Window, s.spec.Seconds = int(window), 0
+	return nil
+}
+
 // framings lists the spec's framing at each of its overlaps.
 func (s Spec) framings() []Framing {
 	all := []Framing{s.Framing}

@@ -62,15 +62,18 @@ func (t *Task) read(ctx context.Context, requests []*request) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := t.source
-	s.spec.Shared, err = t.Spell(s.spec.Label, s.spec.Shared...)
+	t, err = t.relabel()
 	if err != nil {
-		return nil, fmt.Errorf("shared: %w", err)
+		return nil, err
 	}
 	if err := t.checkLabels(); err != nil {
 		return nil, err
 	}
 	if err := catalog.Fetch(ctx); err != nil {
+		return nil, err
+	}
+	s := t.source
+	if err := s.inSamples(ctx); err != nil {
 		return nil, err
 	}
 	s.key = s.catalogKey()
@@ -240,7 +243,7 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 		}
 		attr, release := Blind(recordings[r].Attr, s.spec.Label, s.spec.Unit)
 		defer release()
-		windows := Windows{s.spec.Framing, signals, attr, recordings[r].Numbers, s.spec.starts(length)}
+		windows := Windows{s.spec.Framing, signals, attr, recordings[r].Numbers, s.spec.starts(length), recordings[r].ID}
 		reserve := func(width int) error {
 			values := width * len(windows.Starts)
 			switch {

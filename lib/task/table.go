@@ -62,6 +62,7 @@ type Windows struct {
 	Attr    map[string]string // see [Blind]
 	Numbers dataset.Numbers
 	Starts  []int
+	ID      string // of the recording, which seeds any noise
 }
 
 // Features returns the sets' features of the windows, side by side. It calls check with
@@ -82,6 +83,9 @@ func (w Windows) Features(sets []feature.Set, check func(width int) error) (Tabl
 // extract returns one set's features. It names the columns if asked to.
 func (w Windows) extract(set feature.Set, named bool, check func(width int) error) (t Table, err error) {
 	signals, err := set.Pick(w.Signals)
+	if err == nil {
+		signals, err = set.Steps.Recording(signals, w.ID)
+	}
 	if err != nil {
 		return t, fmt.Errorf("feature set %s: %w", set.Name, err)
 	}
@@ -91,7 +95,7 @@ func (w Windows) extract(set feature.Set, named bool, check func(width int) erro
 	}
 	width, values := 0, []float64(nil)
 	for n, start := range w.Starts {
-		window.Channels = w.Framing.cut(signals, start)
+		window.Channels = set.Steps.Window(w.Framing.cut(signals, start))
 		values, err = set.Extractor.Extract(values, window)
 		if err == nil && n == 0 {
 			width = len(values)

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
@@ -34,9 +33,14 @@ type Spec struct {
 	Label string // the catalog's column of the class
 	Unit  string // the catalog's column of the physical unit, such as the bearing
 	Framing
+	Seconds  float64   // in place of Window: the length of a window in seconds
 	Overlaps []float64 // further overlaps, whose windows the task holds too; see [Task.AtOverlap]
 	Shared   []string  // classes that have one unit, and may be cut by time
 	Targets  []string  // of a multi-label task, whose labels read like "inner+ball"
+	// Detect names the healthy class of a study that trains on healthy rows alone. Once the recordings are
+	// read, all other classes are the one class [Faulty], of which there need be no recording.
+	Detect  string
+	Classes []string // are listed even where no recording has them
 }
 
 // A Row is one window.
@@ -84,10 +88,8 @@ func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("unit: %w", err)
 	}
-	for _, f := range spec.framings() {
-		if err := f.Validate(); err != nil {
-			return nil, err
-		}
+	if err := spec.Validate(); err != nil {
+		return nil, err
 	}
 	c = c.WithAttr(spec.Label, spec.Unit) // where Blind can take them out
 	rows := make([]Row, len(c.Recordings))
@@ -104,6 +106,10 @@ func (t *Task) relist(rows []Row) *Task {
 	listed := &Task{source: t.source, listing: l, picked: lists.Count(len(rows)), features: t.features}
 	var classes, units []int
 	l.classes, classes = listed.Column(t.source.spec.Label)
+	if all := lists.Distinct(slices.Concat(l.classes, t.source.spec.Classes)); len(all) > len(l.classes) {
+		classes = lists.Pick(lists.Map(l.classes, func(class string) int { return slices.Index(all, class) }), classes)
+		l.classes = all
+	}
 	l.units, units = listed.Column(t.source.spec.Unit)
 	for i := range rows {
 		rows[i].Class, rows[i].Unit = classes[i], units[i]
@@ -209,7 +215,7 @@ func (t *Task) Column(name string) (values []string, index []int) {
 // Key stands for the rows of t with their samples, classes, units and features.
 func (t *Task) Key() work.Key {
 	spec := t.source.spec
-	return work.NewKey(t.source.key, spec.Shared, spec.Targets, t.listing.key(), lists.Ranges(t.picked), t.features.key)
+	return work.NewKey(t.source.key, spec.Shared, spec.Targets, spec.Classes, t.listing.key(), lists.Ranges(t.picked), t.features.key)
 }
 
 // String sums the task up in a line.
@@ -226,42 +232,4 @@ func (t *Task) String() string {
 	}
 	classes, _ := t.Column(t.source.spec.Label)
 	return text + "; classes: " + lists.Text(classes)
-}
-
-// HoldsTarget reports whether a label such as "inner+ball" lists a target.
-func HoldsTarget(label, target string) bool {
-	return slices.ContainsFunc(strings.Split(label, "+"), func(part string) bool {
-		return strings.EqualFold(strings.TrimSpace(part), target)
-	})
-}
-
-// checkLabels refuses labels and units that no study could use.
-func (t *Task) checkLabels() error {
-	spec := t.source.spec
-	for _, column := range []string{spec.Label, spec.Unit} {
-		if _, err := t.source.catalog.NameColumn(column); err != nil {
-			return err
-		}
-	}
-	for _, r := range t.source.catalog.Recordings {
-		for _, column := range []string{spec.Label, spec.Unit} {
-			if r.Attr[column] == "" {
-				return fmt.Errorf("%s: %s has no %s; fill in its cell", t.source.catalog.Name, r.ID, column)
-			}
-		}
-	}
-	if n := len(t.Classes()); n > MaxClasses {
-		return fmt.Errorf("label: column %s has %d values, and the limit is %d classes", spec.Label, n, MaxClasses)
-	}
-	for _, target := range spec.Targets {
-		if !slices.ContainsFunc(t.Classes(), func(class string) bool { return HoldsTarget(class, target) }) {
-			return fmt.Errorf("targets: no %s holds %q", spec.Label, target)
-		}
-	}
-	for _, class := range spec.Shared {
-		if units := t.Where(spec.Label, class).Units(); len(units) > 1 {
-			return fmt.Errorf("shared: class %q has %d units, so one can be held out", class, len(units))
-		}
-	}
-	return nil
 }

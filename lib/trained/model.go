@@ -4,6 +4,7 @@ package trained
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"encoding/json/jsontext"
 	strictjson "encoding/json/v2"
@@ -52,6 +53,7 @@ type Model struct {
 	Label   string   `json:"label"` // the catalog's columns, which no feature may read
 	Unit    string   `json:"unit"`
 	Classes []string `json:"classes"`
+	Detect  string   `json:"detect,omitempty"` // the healthy class, where it was trained on that alone
 
 	Framing task.Framing `json:"framing"`
 	// Rates holds each channel's rate in Hz, or 0 where it was unknown. Where
@@ -59,12 +61,14 @@ type Model struct {
 	Rates []float64 `json:"rates"`
 	// Sizes holds each channel's fewest and most samples or pixels, where recordings are taken whole.
 	Sizes    [][2]int          `json:"sizes,omitempty"`
+	Steps    feature.Steps     `json:"steps,omitzero"` // without any noise that training had
 	Features []FeatureSet      `json:"features"`
 	Kind     string            `json:"kind"`
 	Settings param.Values      `json:"settings"`            // fixed and tuned
 	Own      map[string]string `json:"own_kinds,omitempty"` // its keys are the kinds that were defined outside the library
 	Probe    *Probe            `json:"probe,omitempty"`     // where there are such kinds
 
+	UnitNames  []string        `json:"unit_names,omitempty"` // that it was trained on
 	Columns    []string        `json:"columns,omitempty"`
 	Classifier json.RawMessage `json:"classifier,omitempty"`
 
@@ -95,17 +99,19 @@ func (h *HonestScore) String() string {
 // Write writes the model's file. The same study gives the same bytes.
 func (t *Model) Write(w io.Writer) error {
 	head := *t
-	head.Columns, head.Classifier = nil, nil
+	head.UnitNames, head.Columns, head.Classifier = nil, nil, nil
 	text, err := json.MarshalIndent(head, "", "  ")
 	if err != nil {
 		return err
 	}
-	columns, err := json.Marshal(t.Columns)
-	if err != nil {
+	units, unitsErr := json.Marshal(t.UnitNames)
+	columns, columnsErr := json.Marshal(t.Columns)
+	if err := cmp.Or(unitsErr, columnsErr); err != nil {
 		return err
 	}
-	// The two long fields get a line each, so that the rest is easy to read.
-	_, err = fmt.Fprintf(w, "%s,\n  \"columns\": %s,\n  \"classifier\": %s\n}\n", bytes.TrimSuffix(text, []byte("\n}")), columns, []byte(t.Classifier))
+	// The long fields get a line each, so that the rest is easy to read.
+	_, err = fmt.Fprintf(w, "%s,\n  \"unit_names\": %s,\n  \"columns\": %s,\n  \"classifier\": %s\n}\n",
+		bytes.TrimSuffix(text, []byte("\n}")), units, columns, []byte(t.Classifier))
 	return err
 }
 
@@ -159,6 +165,7 @@ func Parse(text []byte, kinds Kinds) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
+		set.Steps = t.Steps.Quiet()
 		t.sets = append(t.sets, set)
 	}
 	learner, err := kinds.Learner(t.Kind, t.Settings)
@@ -197,7 +204,7 @@ func checkModelFile(text []byte) error {
 		if kind := token.Kind(); kind == '[' || kind == '{' || kind == 'n' {
 			parts++
 		}
-		if field != "columns" && field != "classifier" {
+		if field != "columns" && field != "classifier" && field != "unit_names" {
 			head++
 		}
 		switch depth := d.StackDepth(); {
@@ -232,5 +239,5 @@ func (t *Model) check() error {
 	case t.Framing.Window == 0 && len(t.Sizes) != channels:
 		return errors.New("it lacks a size for each channel")
 	}
-	return errors.Join(t.Framing.Validate(), lists.Unique("class", t.Classes))
+	return errors.Join(t.Framing.Validate(), t.Steps.Validate(), lists.Unique("class", t.Classes))
 }

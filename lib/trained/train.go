@@ -13,6 +13,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib"
 	"github.com/faultlab-go/faultlab/lib/eval"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/trace"
 	"github.com/faultlab-go/faultlab/lib/model"
@@ -47,7 +48,9 @@ func Fit(ctx context.Context, job *eval.Job, i int, recipe Recipe, kinds Kinds) 
 	if err != nil {
 		return nil, err
 	}
-	rows, m.Features = rows.WithFeaturesOf(job.Features(i)), nil
+	t.Steps = m.Steps.Quiet()
+	rows = rows.WithFeaturesOf(job.Features(i))
+	m.Features, m.Steps = nil, feature.Steps{}
 	fitted, tuning, err := m.Train(ctx, rows, splitter, seed)
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
@@ -62,7 +65,7 @@ func Fit(ctx context.Context, job *eval.Job, i int, recipe Recipe, kinds Kinds) 
 func honestPlan(job *eval.Job, m eval.Model) (found *eval.Plan) {
 	for _, p := range job.Plans {
 		whole := len(p.Task.FirstRows()) == len(job.Task.FirstRows())
-		if !p.Leaky && whole && m.RunsOn(p) && (found == nil || !found.HoldsOutUnit() && p.HoldsOutUnit()) {
+		if !p.Leaky && whole && !p.FewShot() && m.RunsOn(p) && (found == nil || !found.HoldsOutUnit() && p.HoldsOutUnit()) {
 			found = p
 		}
 	}
@@ -94,7 +97,8 @@ func (t *Model) score(ctx context.Context, job *eval.Job) error {
 func describe(rows *task.Task) *Model {
 	spec, surveys := rows.Spec(), rows.Surveys()
 	t := &Model{Format: Format, Code: lib.Identity(), Simulated: rows.Catalog().Simulated, Label: spec.Label, Unit: spec.Unit,
-		Classes: rows.Classes(), Units: len(rows.Units()), Framing: spec.Framing}
+		Classes: rows.Classes(), Units: len(rows.Units()), UnitNames: rows.Units(), Detect: spec.Detect,
+		Framing: spec.Framing}
 	for c := range spec.Channels {
 		rates := lists.Map(surveys, func(s task.Survey) float64 { return s.Traces[c].Rate })
 		if spec.Rate > 0 {

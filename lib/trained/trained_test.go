@@ -141,6 +141,8 @@ func TestEveryKindRoundTrips(t *testing.T) {
 				case "cnn":
 					m.Models[0].Features = []string{"raw"}
 					delete(m.Models[0].Settings, "keep")
+				case "detector":
+					m.Data.Detect, m.Models[0].Settings = "healthy", nil
 				case "envelope":
 					m.Data.Framing, m.Models[0].Features = task.Framing{Channels: m.Data.Channels}, []string{"envelope"}
 					delete(m.Models[0].Settings, "keep")

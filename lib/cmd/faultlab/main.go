@@ -25,6 +25,8 @@ func commands() []*cobra.Command {
 		auditCommand(),
 		dataCommand(),
 		diagnoseCommand(),
+		evaluateCommand(),
+		explainCommand(),
 		featuresCommand(),
 		foldsCommand(),
 		indexCommand(),
