@@ -111,6 +111,10 @@ func (k Keep) Fit(ctx context.Context, train Data, seed uint64) (Classifier, err
 	}
 	kept := Kept{Width: len(train.X[0]), Columns: columns}
 	train.X, train.Columns = kept.narrow(train.X), lists.Pick(train.Columns, columns)
+	if err := CheckRows(train.Target, kept.Width); err != nil {
+		return nil, fmt.Errorf("target %w", err)
+	}
+	train.Target = kept.narrow(train.Target)
 	kept.Classifier, err = k.Learner.Fit(ctx, train, seed)
 	return kept, err
 }

@@ -15,6 +15,15 @@ func validateInner(inner Learner) error {
 	return param.Validate(inner)
 }
 
+// Adapts reports whether the learner inside adapts. Each expert gets all the target rows.
+func (e Experts) Adapts() bool { return Adapts(e.Learner) }
+
+// Adapts reports whether the learner inside adapts.
+func (c Committee) Adapts() bool { return Adapts(c.Learner) }
+
+// Adapts reports whether the learner inside adapts.
+func (k Keep) Adapts() bool { return Adapts(k.Learner) }
+
 // loadInner restores a classifier of the learner inside a wrapper.
 func loadInner(inner Learner, stored jsontext.Value, features, classes int) (Classifier, error) {
 	loader, ok := inner.(Loader)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
+	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
 
@@ -36,30 +36,36 @@ func (a Adam) Validate() error {
 }
 
 // minimise trains f.Weights, and then sets f.Moments.
-func (a Adam) minimise(ctx context.Context, s *session, f *fitted, train model.Data, seed uint64) error {
-	b := &batches{
-		table: make([]float32, len(train.X)*len(train.X[0])), y: train.Y,
-		rows: min(a.Batch, len(train.X)), rng: param.Rand(seed, "batches"),
-	}
-	f.standardise(b.table, train.X)
-	a.descend(ctx, s, f, b)
+func (n Network) minimise(ctx context.Context, s *session, f *fitted, train model.Data, seed uint64) error {
+	b, kept := f.batches(train, n.Batch, seed), len(f.Weights)
+	f.Weights = append(f.Weights, n.ownWeights(s, f, seed)...)
+	n.descend(ctx, s, f, b)
+	f.Weights = slices.Clip(f.Weights[:kept])
 	if len(f.Moments) > 0 {
 		f.settle(ctx, s, b)
 	}
 	return ctx.Err()
 }
 
-func (a Adam) descend(ctx context.Context, s *session, f *fitted, b *batches) {
+func (n Network) descend(ctx context.Context, s *session, f *fitted, b *batches) {
 	prog := s.program()
 	p, _ := f.pass(prog)
 	first, _ := prog.input(len(f.Weights))
 	second, _ := prog.input(len(f.Weights))
 	rate, rateValue := prog.input()
 	epsilon, epsilonValue := prog.input()
-	batch, x := f.batch(prog, b.rows)
+	batch, x := f.batch(prog, b.size())
 	truth, labels := prog.input(f.classes, b.rows)
 
-	_, gradient := p.crossEntropy(f.logits(p, batch), truth)
+	var gradient, strength *Node
+	strengthValue := []float32{0}
+	if n.Adapts() {
+		strength, strengthValue = prog.input()
+		_, _, gradient = n.losses(p, f.logits(p, batch), truth, strength)
+	} else {
+		_, root := crossEntropy(f.logits(p, batch), truth)
+		gradient = p.gradient(root)
+	}
 	gradient = graph.AddScalar(gradient, 1e-16) // or a dead node's averages decay into slow subnormal numbers
 	// The two averages are kept as decaying sums. Dividing them by the sums of
 	// their weights, Adam's bias correction, is folded into the rate and ε.
@@ -69,12 +75,14 @@ func (a Adam) descend(ctx context.Context, s *session, f *fitted, b *batches) {
 	prog.compile(graph.Sub(p.weights, move), first, second)
 
 	var total1, total2 float64
-	for epoch := 0; epoch < a.Epochs && ctx.Err() == nil; epoch++ {
+	steps := n.Epochs * b.count(len(b.y))
+	for epoch := 0; epoch < n.Epochs && ctx.Err() == nil; epoch++ {
 		b.deal(ctx, b.count(len(b.y)), x, func(y []int) {
 			oneHot(labels, y)
 			total1, total2 = beta1*total1+1, beta2*total2+1
-			rateValue[0] = float32(a.LearningRate * math.Sqrt(total2) / total1)
+			rateValue[0] = float32(n.LearningRate * math.Sqrt(total2) / total1)
 			epsilonValue[0] = float32(adamEpsilon * math.Sqrt(total2))
+			strengthValue[0] = float32(n.strength(float64(f.Steps) / float64(steps)))
 			prog.advance()
 			f.Steps++
 		})
@@ -88,7 +96,7 @@ func (f *fitted) settle(ctx context.Context, s *session, b *batches) {
 	const enough = 1024 // rows
 	prog := s.program()
 	p, _ := f.pass(prog)
-	batch, x := f.batch(prog, b.rows)
+	batch, x := f.batch(prog, b.size())
 	f.logits(p, batch)
 	prog.compile(join(p.moments))
 	count, moments := b.count(min(len(b.y), enough)), make([]float32, len(f.Moments))
@@ -98,30 +106,4 @@ func (f *fitted) settle(ctx context.Context, s *session, b *batches) {
 			f.Moments[i] += m / float32(count)
 		}
 	})
-}
-
-// batches deals out the training rows at random.
-type batches struct {
-	table []float32 // the standardised rows, end to end
-	y     []int
-	rows  int // a batch
-	rng   *rand.Rand
-}
-
-// count returns the number of batches that hold n rows.
-func (b *batches) count(n int) int { return (n + b.rows - 1) / b.rows }
-
-// deal shuffles the rows, and for each of the first count batches writes it to x
-// and calls visit with its classes. The first rows fill up the last batch, so
-// that one graph serves all.
-func (b *batches) deal(ctx context.Context, count int, x []float32, visit func(y []int)) {
-	order, width, y := b.rng.Perm(len(b.y)), len(x)/b.rows, make([]int, b.rows)
-	for batch := 0; batch < count && ctx.Err() == nil; batch++ {
-		for i := range y {
-			row := order[(batch*b.rows+i)%len(order)]
-			copy(x[i*width:], b.table[row*width:][:width])
-			y[i] = b.y[row]
-		}
-		visit(y)
-	}
 }

@@ -2,6 +2,7 @@ package neural
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -12,11 +13,20 @@ import (
 // CNN is WDCNN (Zhang et al. 2017), for the feature set "raw": a convolution of
 // width 64 and stride 16 and four of width 3, each followed by batch
 // normalisation, max pooling by 2 and ReLU, then 100 dense ReLU nodes and softmax.
-type CNN struct{ Adam }
+type CNN struct {
+	Adam
+	Adaptation
+}
+
+// Defaults returns the settings that zero fields stand for: those of [Adam] and [Adaptation].
+func (CNN) Defaults() any { return CNN{} }
+
+// Validate bounds the settings.
+func (c CNN) Validate() error { return errors.Join(c.Adam.Validate(), c.Adaptation.Validate()) }
 
 // Fit trains the network.
 func (c CNN) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
-	return Network{Forward: wdcnn, Raw: true, Adam: c.Adam}.Fit(ctx, train, seed)
+	return Network{Forward: wdcnn, Raw: true, Adam: c.Adam, Adaptation: c.Adaptation}.Fit(ctx, train, seed)
 }
 
 // Load restores a stored classifier.
@@ -47,7 +57,7 @@ func wdcnn(p *Pass, x *Node) *Node {
 		}
 	}
 	x = graph.Reshape(graph.TransposeAllAxes(x, 0, 2, 1, 3), rows, -1)
-	return p.Dense(ReLU(p.Dense(x, 100)), p.Classes)
+	return p.Dense(p.Features(ReLU(p.Dense(x, 100))), p.Classes)
 }
 
 // block is convolution along time, batch normalisation, max pooling by 2 and ReLU.

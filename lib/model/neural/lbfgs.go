@@ -142,9 +142,10 @@ func (f *fitted) objective(s *session, data model.Data, withGradient bool) func(
 	truth, labels := prog.input(f.classes, len(data.X))
 	oneHot(labels, data.Y)
 	losses, slopes := make([]float32, len(data.X)), []float32(nil)
-	if loss, gradient := p.crossEntropy(f.logits(p, batch), truth); withGradient {
+	loss, root := crossEntropy(f.logits(p, batch), truth)
+	if withGradient {
 		slopes = make([]float32, len(values))
-		prog.compile(loss, gradient)
+		prog.compile(loss, p.gradient(root))
 	} else {
 		prog.compile(loss)
 	}

@@ -13,6 +13,7 @@ import (
 type MLP struct {
 	Nodes int `json:"nodes"` // in the hidden layer
 	Adam
+	Adaptation
 }
 
 // Defaults returns the settings that zero fields stand for.
@@ -21,7 +22,7 @@ func (MLP) Defaults() any { return MLP{Nodes: 128, Epochs: 40, Batch: 32} }
 // Validate bounds the settings.
 func (m MLP) Validate() error {
 	m = param.Filled(m)
-	return errors.Join(param.Within("nodes", m.Nodes, 1, maxNodes), m.Adam.Validate())
+	return errors.Join(param.Within("nodes", m.Nodes, 1, maxNodes), m.Adam.Validate(), m.Adaptation.Validate())
 }
 
 // Fit trains the network.
@@ -30,7 +31,7 @@ func (m MLP) Fit(ctx context.Context, train model.Data, seed uint64) (model.Clas
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
-	return Network{Forward: m.forward, Adam: m.Adam}.Fit(ctx, train, seed)
+	return Network{Forward: m.forward, Adam: m.Adam, Adaptation: m.Adaptation}.Fit(ctx, train, seed)
 }
 
 // Load restores a stored classifier.
@@ -40,5 +41,5 @@ func (m MLP) Load(stored []byte, features, classes int) (model.Classifier, error
 }
 
 func (m MLP) forward(p *Pass, x *Node) *Node {
-	return p.Dense(p.BatchNorm(ReLU(p.Dense(x, m.Nodes))), p.Classes)
+	return p.Dense(p.Features(p.BatchNorm(ReLU(p.Dense(x, m.Nodes)))), p.Classes)
 }

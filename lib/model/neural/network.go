@@ -23,7 +23,14 @@ type Network struct {
 	// by channel, not by column, and x has the shape [rows, channels, samples].
 	Raw bool `json:"-"`
 	Adam
+	Adaptation
 }
+
+// Defaults returns the settings that zero fields stand for: those of [Adam] and [Adaptation].
+func (Network) Defaults() any { return Network{} }
+
+// Validate bounds the settings.
+func (n Network) Validate() error { return errors.Join(n.Adam.Validate(), n.Adaptation.Validate()) }
 
 // Fit trains the network.
 func (n Network) Fit(ctx context.Context, train model.Data, seed uint64) (model.Classifier, error) {
@@ -33,6 +40,12 @@ func (n Network) Fit(ctx context.Context, train model.Data, seed uint64) (model.
 	}
 	if n.Forward == nil {
 		return nil, errors.New("the network has no Forward function")
+	}
+	if err := n.checkTarget(train); err != nil {
+		return nil, err
+	}
+	if !n.Adapts() {
+		train.Target = nil
 	}
 	f := &fitted{forward: n.Forward, classes: len(train.Classes)}
 	if n.Raw {

@@ -148,7 +148,7 @@ func TestKinds(t *testing.T) {
 
 func TestBadSettings(t *testing.T) {
 	for kind, list := range map[string][]param.Values{
-		"cnn":       {{"epochs": 0}, {"batch": 1}, {"learning_rate": 0}, {"nodes": 5}},
+		"cnn":       {{"epochs": 0}, {"batch": 1}, {"learning_rate": 0}, {"nodes": 5}, {"adapt": "mmd"}, {"adapt_weight": -1}},
 		"mlp":       {{"nodes": 0}, {"nodes": 1 << 30}, {"learning_rate": -1}},
 		"mlp-lbfgs": {{"validation": 0.9}, {"patience": 0}, {"iterations": 0}},
 	} {

@@ -26,6 +26,8 @@ type Pass struct {
 	used    int
 	params  []*Node
 
+	features *Node // as marked by Features
+
 	rng     *rand.Rand
 	initial []float32
 
@@ -79,6 +81,13 @@ func (p *Pass) Dense(x *Node, n int) *Node {
 	return graph.Add(graph.Reshape(y, rows, n), p.Bias(0, n))
 }
 
+// Features marks x, whose first axis is the rows, as the features that adapt = "dann"
+// makes alike in both domains. It returns x.
+func (p *Pass) Features(x *Node) *Node {
+	p.features = graph.Reshape(x, x.Shape().Dim(0), -1)
+	return x
+}
+
 // pad adds zeros before and after the last axis of x.
 func pad(x *Node, before, after int) *Node {
 	if before == 0 && after == 0 {
@@ -126,8 +135,9 @@ func normalise(x, mean, square, gain, bias *Node) *Node {
 }
 
 // crossEntropy returns each row's loss, given one-hot labels of shape [classes,
-// rows], and the gradient of their mean by every weight.
-func (p *Pass) crossEntropy(logits, labels *Node) (losses, gradient *Node) {
+// rows], and a scalar whose gradient is that of their mean. Other losses may be
+// added to that root, but it must not be scaled.
+func crossEntropy(logits, labels *Node) (losses, root *Node) {
 	const floor = -40                        // smaller odds do not count, and would lead to slow subnormal numbers
 	shifted := graph.Transpose(logits, 0, 1) // GoMLX reduces the first axis far faster
 	shifted = graph.Sub(shifted, graph.ReduceAndKeep(shifted, graph.ReduceMax, 0))
@@ -135,9 +145,12 @@ func (p *Pass) crossEntropy(logits, labels *Node) (losses, gradient *Node) {
 	total := graph.ReduceAndKeep(odds, graph.ReduceSum, 0)
 	losses = graph.Sub(graph.Log(total), graph.ReduceAndKeep(graph.Mul(shifted, labels), graph.ReduceSum, 0))
 	slope := graph.Transpose(graph.DivScalar(graph.Sub(graph.Div(odds, total), labels), logits.Shape().Dim(0)), 0, 1)
-	root := graph.IdentityWithCustomGradient(logits, func(_, _ *Node) *Node { return slope })
-	return losses, join(autodiff.Gradient(graph.ReduceAllSum(root), p.params...))
+	root = graph.IdentityWithCustomGradient(logits, func(_, _ *Node) *Node { return slope })
+	return losses, graph.ReduceAllSum(root)
 }
+
+// gradient returns the gradient of a scalar by every weight.
+func (p *Pass) gradient(root *Node) *Node { return join(autodiff.Gradient(root, p.params...)) }
 
 // oneHot writes the classes y as crossEntropy's labels.
 func oneHot(labels []float32, y []int) {

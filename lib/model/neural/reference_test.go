@@ -90,7 +90,7 @@ func TestAgainstPyTorch(t *testing.T) {
 				}
 
 				convert(f.Weights, weights)
-				must(Adam{Epochs: 3, Batch: 6, LearningRate: 0.001}.minimise(context.Background(), s, f, d, 1))
+				must(param.Filled(Network{Epochs: 3, Batch: 6}).minimise(context.Background(), s, f, d, 1))
 				if got := predict(t, f, d.X).Scores; !floats.EqualApprox(slices.Concat(got...), slices.Concat(want.Trained...), tolerance) {
 					t.Errorf("after training the probabilities are %v; want %v", got, want.Trained)
 				}
