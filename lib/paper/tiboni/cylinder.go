@@ -17,7 +17,7 @@ const (
 	airRT           = 287.0 * 293.15 // gas constant times temperature
 	polytropicIndex = 1.2
 
-	pistonStroke = 0.2
+	pistonStroke = 0.1
 	pistonArea   = math.Pi / 4 * 0.05 * 0.05
 	rodArea      = math.Pi / 4 * 0.02 * 0.02
 	deadVolume   = 25e-6 // of a chamber and its pipe
@@ -31,11 +31,11 @@ const (
 	posterior
 )
 
-// The three directions.
+// The three directions. The rod is level, and the frame is an upright plate.
 const (
 	alongRod = iota
-	sideways
-	upward
+	vertical
+	outward // at right angles to the frame
 )
 
 // The quantities that sensors read.
@@ -54,7 +54,10 @@ type cylinderTrace [benchQuantities][cylinderSteps]float64
 var cylinderTraces = sync.Pool{New: func() any { return new(cylinderTrace) }}
 
 // A benchMode is the frame's first mode in one direction.
-type benchMode struct{ mass, stiffness, damping float64 }
+type benchMode struct {
+	mass, stiffness, damping float64
+	shape                    [2]float64 // how far it moves each foot
+}
 
 // A benchJoint holds a foot to the frame in one direction. Between low and high
 // the foot is free: that is the play of a loose screw.
@@ -73,8 +76,9 @@ func (j *benchJoint) force(d, v float64) float64 {
 
 // A cylinderBench is the rig as it stands for one test.
 type cylinderBench struct {
-	supply, droop     float64    // the regulator's gauge pressure, and its fall for each kg/s drawn
-	port, leak        [2]float64 // sonic conductances by end, m³/(s Pa)
+	supply            float64    // the regulator's gauge pressure
+	feed              float64    // sonic conductance of the supply line and the valve, m³/(s Pa)
+	vent, leak        [2]float64 // the same by end, of the way out and of a hole in the pipe
 	mass              float64    // of piston and rod
 	friction, viscous float64    // of the seals: N, and N s/m
 	buffer            float64    // stiffness of the end stops
@@ -113,13 +117,12 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 	const (
 		dt         = 1.0 / cylinderRate
 		spoolTime  = 0.012 // for the valve to change over
-		supplyLag  = 0.03  // of the regulator
 		stribeck   = 0.02  // the speed at which half of the static excess of friction is gone
 		bufferLoss = 1.5   // s/m, in Hunt and Crossley's law of contact
 		roughness  = 0.3   // of sliding friction at 1 m/s, as a share of it
 		turbulence = 100   // N on the body for each kg/s of flow
 		footMass   = bodyMass / 2
-		footWeight = footMass * standardGravity
+		washer     = 15 // N that press each foot on the frame, even with a loose screw
 	)
 	area := [2]float64{anterior: pistonArea - rodArea, posterior: pistonArea}
 	supply := atmosphere + b.supply
@@ -133,7 +136,7 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 		footX, footV   [2][3]float64
 	)
 	for end := range footX {
-		footX[end][upward] = -footWeight / b.feet[end][upward].stiffness
+		footX[end][outward] = -washer / b.feet[end][outward].stiffness
 	}
 	perMass, perFrame := 1/b.mass, [3]float64{1 / b.frame[0].mass, 1 / b.frame[1].mass, 1 / b.frame[2].mass}
 	for step := range cylinderSteps {
@@ -145,26 +148,24 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 			spool = towards
 		}
 
-		// Air: each chamber is filled or vented through the valve, and may leak.
-		var drawn, flowing float64
+		// Air: each chamber is filled or vented through the valve, and may leak. The supply line is the
+		// narrowest part, so it sets the piston's speed, and a leak takes its air from the piston.
+		var flowing float64
 		length, growth := [2]float64{pistonStroke - x, x}, [2]float64{-v, v}
 		for end, opening := range [2]float64{-spool, spool} {
 			var flow float64
 			if opening > 0 {
-				flow = orificeFlow(opening*b.port[end], supply, p[end])
-				drawn += flow
+				flow = orificeFlow(opening*b.feed, supply, p[end])
 			} else {
-				flow = orificeFlow(-opening*b.port[end], atmosphere, p[end])
+				flow = orificeFlow(-opening*b.vent[end], atmosphere, p[end])
+			}
+			if b.leak[end] > 0 {
+				flow -= orificeFlow(b.leak[end], p[end], atmosphere)
 			}
 			flowing += math.Abs(flow)
-			if b.leak[end] > 0 {
-				lost := orificeFlow(b.leak[end], p[end], atmosphere)
-				flow, flowing = flow-lost, flowing+math.Abs(lost)
-			}
 			volume := deadVolume + area[end]*length[end]
 			p[end] += dt * polytropicIndex * (airRT*flow - p[end]*area[end]*growth[end]) / volume
 		}
-		supply += dt / supplyLag * (atmosphere + b.supply - b.droop*drawn - supply)
 
 		// Piston: pressures, end stops, and friction that holds it until it is overcome.
 		force := (p[posterior]-atmosphere)*area[posterior] - (p[anterior]-atmosphere)*area[anterior]
@@ -177,7 +178,8 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 		rough, gust := float64(int32(bits))/(1<<31), float64(int32(bits>>32))/(1<<31)
 		speed := math.Abs(v)
 		grip := b.friction*(1+0.5*stribeck/(stribeck+speed)+roughness*speed*rough) + b.viscous*speed
-		if toStop := force + b.mass*v*cylinderRate; math.Abs(toStop) > grip {
+		toStop := force + b.mass*v*cylinderRate
+		if math.Abs(toStop) > grip {
 			force -= math.Copysign(grip, toStop)
 		} else {
 			force -= toStop
@@ -185,18 +187,20 @@ func (b *cylinderBench) run(out *cylinderTrace) {
 
 		// Body: the piston's reaction pushes it along the rod, and rocks it on its feet.
 		var acc [2][3]float64
-		onFrame := [3]float64{upward: 2 * footWeight}
+		var onFrame [3]float64
 		for end, side := range [2]float64{anterior: 1, posterior: -1} {
 			load := [3]float64{
 				alongRod: -force / 2,
-				sideways: side * b.misalignment * force,
-				upward:   side*axisLever*force - footWeight + turbulence*flowing*gust,
+				vertical: side * b.misalignment * force,
+				outward:  side*axisLever*force - washer + turbulence*flowing*gust,
 			}
 			for i := range load {
-				held := b.feet[end][i].force(footX[end][i]-frameX[i], footV[end][i]-frameV[i])
+				shape := b.frame[i].shape[end]
+				held := b.feet[end][i].force(footX[end][i]-shape*frameX[i], footV[end][i]-shape*frameV[i])
 				acc[end][i] = (load[i] + held) / footMass
-				onFrame[i] -= held
+				onFrame[i] -= shape * held
 			}
+			onFrame[outward] += b.frame[outward].shape[end] * washer
 		}
 		acc[anterior][alongRod] = (acc[anterior][alongRod] + acc[posterior][alongRod]) / 2 // the body is rigid
 		acc[posterior][alongRod] = acc[anterior][alongRod]

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
@@ -101,22 +100,30 @@ func (p Pneumatic) bench(seed uint64, r dataset.Recording) *cylinderBench {
 	}
 	b := &cylinderBench{
 		supply:       vary(4e5, 0, 0.02, 0.005),
-		droop:        vary(8e6, 0.15, 0, 0),
-		mass:         vary(1.5, 0.03, 0, 0),
-		friction:     vary(25, 0.2, 0.05, 0.03),
-		viscous:      vary(60, 0.2, 0.05, 0.02),
-		buffer:       vary(1e6, 0.15, 0.03, 0),
-		misalignment: vary(0.05, 0.3, 0.1, 0),
+		feed:         vary(0.3e-8, 0.08, 0.01, 0),
+		mass:         vary(3, 0.03, 0, 0),
+		friction:     vary(60, 0.2, 0.05, 0.03),
+		viscous:      vary(200, 0.2, 0.05, 0.02),
+		buffer:       vary(5e5, 0.15, 0.03, 0),
+		misalignment: vary(0.15, 0.3, 0.1, 0),
 		sensorAt:     vary(0.4, 0.1, 0, 0),
 		rng:          test,
 	}
-	for i, m := range [...]struct{ hz, kg float64 }{alongRod: {13, 40}, sideways: {24, 40}, upward: {39, 25}} {
+	// The cylinder is not in the middle of the frame, so the bending modes move its feet unequally.
+	modes := [...]struct{ hz, kg, rear float64 }{alongRod: {60, 40, 1}, vertical: {13, 3, 0.3}, outward: {39, 10, 0.3}}
+	for i, m := range modes {
 		w := 2 * math.Pi * vary(m.hz, 0.08, 0.005, 0)
-		b.frame[i] = benchMode{mass: m.kg, stiffness: m.kg * w * w, damping: 2 * vary(0.04, 0.2, 0.05, 0) * m.kg * w}
+		loaded := m.kg + bodyMass/2*(1+m.rear*m.rear) // the frequency is that with the cylinder mounted
+		b.frame[i] = benchMode{
+			mass:      m.kg,
+			stiffness: loaded * w * w,
+			damping:   2 * vary(0.04, 0.2, 0.05, 0) * loaded * w,
+			shape:     [2]float64{anterior: 1, posterior: m.rear},
+		}
 	}
 	fault, where, _ := strings.Cut(r.Attr["condition"], "-")
 	for end, name := range [...]string{anterior: "ant", posterior: "post"} {
-		b.port[end] = vary(1.2e-8, 0.08, 0.01, 0)
+		b.vent[end] = vary(1.2e-8, 0.08, 0.01, 0)
 		// These are drawn in every condition, so that a cylinder's later draws do not depend on it.
 		leak, play := vary(0.128e-8, 0.05, 0.05, 0), vary(0.2e-3, 0, 0.3, 0.03)
 		faulty := where == name || where == "both"
@@ -126,12 +133,16 @@ func (p Pneumatic) bench(seed uint64, r dataset.Recording) *cylinderBench {
 		if !faulty || fault != "screws" {
 			play = 0
 		}
-		for i, k := range [...]float64{alongRod: 1.5e7, sideways: 4e6, upward: 1e7} {
+		for i, k := range [...]float64{alongRod: 1.5e7, vertical: 4e6, outward: 1e7} {
 			k = vary(k, 0.15, 0.05, 0)
-			damping := 2 * 0.05 * math.Sqrt(k*bodyMass/2)
-			b.feet[end][i] = benchJoint{stiffness: k, damping: damping, low: -play / 2, high: play / 2}
+			foot := &b.feet[end][i]
+			*foot = benchJoint{stiffness: k, damping: 2 * 0.05 * math.Sqrt(k*bodyMass/2)}
+			if i == outward { // a loose foot rests on the frame, and can lift
+				foot.high = play
+			} else if where == "both" { // one tight foot keeps the whole body from sliding
+				foot.low, foot.high = -play/2, play/2
+			}
 		}
-		b.feet[end][upward].low, b.feet[end][upward].high = 0, play // a loose foot rests on the frame
 	}
 	for i := range b.switches {
 		b.switches[i] = 0.1 + 0.7*float64(i) + 0.01*normal(test) // timed by software on a PC
@@ -162,16 +173,15 @@ func (p Pneumatic) record(seed uint64, r dataset.Recording, channels []string) (
 		}
 		return x
 	}
-	// arduino reads one axis of the board, in steps of 0.01 g up to 4 g, less its mean.
+	// arduino reads one axis of the board, in steps of 0.01 g up to 4 g.
 	arduino := func(axis int) []float64 {
-		x := sampleThroughPole(truth[bodyAcceleration+axis][:], 211, arduinoRate)
-		if axis == upward {
-			floats.AddConst(standardGravity, x)
+		const g, lagHz = standardGravity, 211
+		x := sampleThroughPole(truth[bodyAcceleration+axis][:], lagHz, arduinoRate)
+		if axis == vertical { // the board stands off the frame, so it rises and falls as the frame bends outward
+			floats.AddScaled(x, 0.3, sampleThroughPole(truth[bodyAcceleration+outward][:], lagHz, arduinoRate))
+			floats.AddConst(g, x)
 		}
-		const g = standardGravity
-		digitise(x, bodyAcceleration+axis, "arduino"+strconv.Itoa(axis), 0.02*g, 0.01*g, 4*g)
-		floats.AddConst(-stat.Mean(x, nil), x)
-		return x
+		return digitise(x, bodyAcceleration+axis, "arduino"+strconv.Itoa(axis), 0.02*g, 0.01*g, 4*g)
 	}
 
 	signals := make([]dataset.Signal, len(channels))
@@ -181,7 +191,7 @@ func (p Pneumatic) record(seed uint64, r dataset.Recording, channels []string) (
 		case "Mr", "Mb":
 			quantity := rodAcceleration
 			if name == "Mb" {
-				quantity = bodyAcceleration + upward
+				quantity = bodyAcceleration + outward
 			}
 			x, err := dsp.Resample(truth[quantity][:], cylinderRate, labRate)
 			if err != nil {
@@ -189,9 +199,9 @@ func (p Pneumatic) record(seed uint64, r dataset.Recording, channels []string) (
 			}
 			s.Samples = digitise(x, quantity, name, 0.02, 0.001, 500*standardGravity)
 		case "Az":
-			s.Rate, s.Samples = arduinoRate, arduino(upward)
+			s.Rate, s.Samples = arduinoRate, arduino(outward)
 		case "Axyz":
-			x, y, z := arduino(alongRod), arduino(sideways), arduino(upward)
+			x, y, z := arduino(alongRod), arduino(vertical), arduino(outward)
 			for j := range x {
 				x[j] = math.Sqrt(x[j]*x[j] + y[j]*y[j] + z[j]*z[j])
 			}

@@ -2,17 +2,25 @@ package widodo
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// The camera: its frame, the temperatures in °C at the ends of its palette, and
-// its noise in kelvin.
+// The simulated camera has a fixed scale, on which a sound housing is partly red.
 const (
-	frameSize              = 256
-	coldest, hottest, netd = 20.0, 55.0, 0.03
+	Coldest, Hottest = 20.0, 45.0 // °C at the ends of [Palette]
+	Red              = "#c80e62"  // the coldest colour of [Palette] that is red, by its hue of 333°
+
+	frameSize = 256
+	netd      = 0.03 // the camera's noise in kelvin
 )
+
+// Palette returns the simulated camera's colours, from dark blue through red to pink.
+func Palette() color.Palette {
+	return blend([][3]uint8{{0, 0, 60}, {70, 0, 150}, {180, 0, 120}, {255, 50, 40}, {255, 180, 210}})
+}
 
 // A warmth is how far the parts of one housing lie above the room, in kelvin.
 type warmth struct{ seat, body, foot float64 }
@@ -93,11 +101,7 @@ func (t Thermal) scene(seed uint64, s shot) []patch {
 
 // photograph returns the camera's frame. The room's temperature, and the
 // camera's aim and distance, change from session to session.
-func (t Thermal) photograph(seed uint64, s shot) (image.Image, error) {
-	palette, err := Ramp("#00003c", "#460096", "#b40078", "#ff3228", "#ffb4d2")
-	if err != nil {
-		return nil, err
-	}
+func (t Thermal) photograph(seed uint64, s shot) image.Image {
 	session, noise := param.Rand(seed, s.name, s.session, "camera"), param.Rand(seed, s.name, s.session, s.frame, "camera")
 	spread := *t.Spread
 	room := 25 + spread*session.NormFloat64()
@@ -118,12 +122,12 @@ func (t Thermal) photograph(seed uint64, s shot) (image.Image, error) {
 			}
 		}
 	}
-	img := image.NewPaletted(image.Rect(0, 0, frameSize, frameSize), palette)
+	img := image.NewPaletted(image.Rect(0, 0, frameSize, frameSize), Palette())
 	for y := range rise {
 		for x, kelvin := range &rise[y] {
-			level := (room + kelvin + netd*noise.NormFloat64() - coldest) * (256 / (hottest - coldest))
+			level := (room + kelvin + netd*noise.NormFloat64() - Coldest) * (256 / (Hottest - Coldest))
 			img.Pix[y*img.Stride+x] = uint8(min(max(int(level), 0), 255))
 		}
 	}
-	return img, nil
+	return img
 }

@@ -14,11 +14,13 @@ import (
 )
 
 // HotSpot is the shape of the hottest part of a thermal image, as
-// [Segment] finds it in each crop.
+// [Region] or [Segment] finds it in each crop.
 type HotSpot struct {
 	Crops    [][]int  `json:"crops"`    // each is left, top, right, bottom, in pixels; none takes the whole image
 	Clusters int      `json:"clusters"` // of colour
 	Palette  []string `json:"palette"`  // "#rrggbb" from cold to hot; with none, brighter is hotter
+	// From is the coldest colour of the spot, as "#rrggbb". With none, the spot is the hottest cluster.
+	From string `json:"from,omitempty"`
 	// Use lists any of area, perimeter, central and normalised (the seven moments
 	// of orders 2 and 3), centroid, and heat (the spot's mean, from 0 to 255).
 	Use []string `json:"use"`
@@ -54,15 +56,25 @@ func (h HotSpot) Validate() error {
 			return lists.Unknown("measure", name, slices.Sorted(maps.Keys(spotMeasures)))
 		}
 	}
-	_, err := h.ramp()
+	_, err := h.finder()
 	return errors.Join(err, lists.Unique("measure", h.Use))
 }
 
-func (h HotSpot) ramp() (color.Palette, error) {
-	if len(h.Palette) == 0 {
-		return nil, nil
+// finder returns the function that finds the spot in a crop.
+func (h HotSpot) finder() (func(*image.RGBA64) (Stages, error), error) {
+	var palette color.Palette
+	if len(h.Palette) > 0 {
+		var err error
+		palette, err = Ramp(h.Palette...)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return Ramp(h.Palette...)
+	if h.From == "" {
+		return func(img *image.RGBA64) (Stages, error) { return Segment(img, h.Clusters, palette) }, nil
+	}
+	from, err := Colour(h.From)
+	return func(img *image.RGBA64) (Stages, error) { return Region(img, from, palette) }, err
 }
 
 // Names returns "CHANNEL.1.area" and so on, where 1 is the number of the crop.
@@ -82,7 +94,7 @@ func (h HotSpot) Names(w feature.Window) []string {
 // Extract appends the measures of each crop of each channel to dst.
 func (h HotSpot) Extract(dst []float64, w feature.Window) ([]float64, error) {
 	h = param.Filled(h)
-	palette, err := h.ramp()
+	find, err := h.finder()
 	if err != nil {
 		return dst, err
 	}
@@ -102,7 +114,7 @@ func (h HotSpot) Extract(dst []float64, w feature.Window) ([]float64, error) {
 			if err != nil {
 				return dst, err
 			}
-			stages, err := Segment(part, h.Clusters, palette)
+			stages, err := find(part)
 			if err != nil {
 				return dst, err
 			}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -41,5 +43,30 @@ func TestHotSpotMeasuresEachCrop(t *testing.T) {
 		if _, err := param.KindOf(h)(bad); err == nil {
 			t.Errorf("took %v", bad)
 		}
+	}
+}
+
+func TestHotSpotFromAColourKeepsAllThatIsAsHot(t *testing.T) {
+	img := image.NewGray(image.Rect(0, 0, 4, 1))
+	copy(img.Pix, []uint8{10, 100, 101, 250})
+	w := feature.Window{Channels: []dataset.Signal{{Name: "ir", Image: img}}}
+	for _, c := range []struct {
+		from       string
+		palette    []string
+		area, heat float64
+	}{
+		{"#646464", nil, 3, 451.0 / 3},
+		{"#656565", nil, 2, 351.0 / 2},
+		{"#ffffff", nil, 0, 0},
+		{"#646464", []string{"#ffffff", "#000000"}, 2, 400.0 / 2}, // black is hot
+	} {
+		h := HotSpot{From: c.from, Palette: c.palette, Use: []string{"area", "heat", "normalised"}}
+		got, err := h.Extract(nil, w)
+		if err != nil || got[0] != c.area || got[1] != c.heat || floats.HasNaN(got) {
+			t.Errorf("from %s: %v, error %v; want an area of %g and a heat of %g", c.from, got, err, c.area, c.heat)
+		}
+	}
+	if (HotSpot{From: "red", Use: []string{"area"}}).Validate() == nil {
+		t.Error("took a colour that is not #rrggbb")
 	}
 }

@@ -25,39 +25,54 @@ func Crop(img image.Image, r image.Rectangle) (*image.RGBA64, error) {
 	return part, nil
 }
 
-// Stages are the images that [Segment] goes through.
+// Stages are the images that [Region] and [Segment] go through.
 type Stages struct {
-	Clusters  *image.Paletted // each pixel in the mean colour of its cluster
-	Hot       *image.Gray     // the heat of the hottest cluster's pixels, and black elsewhere
-	Threshold uint8           // Otsu's, of Hot
-	Binary    *image.Gray     // white where Hot is above Threshold
+	Clusters  *image.Paletted // each pixel in the mean colour of its cluster; Segment only
+	Hot       *image.Gray     // the heat of the kept pixels, and black elsewhere
+	Threshold uint8           // Otsu's, of Hot; Segment only
+	Binary    *image.Gray     // white in the hot spot
 }
 
-// Segment finds the hot spot of img. It groups the pixels into k clusters by
-// k-means on red, green and blue, keeps the cluster of the greatest mean heat,
-// and thresholds that. The clusters start from colours evenly spaced in heat, so
-// nothing is random.
+// Region finds the hot spot of img by its colour: it keeps every pixel that is
+// at least as hot as the colour from. With a fixed camera scale, a hotter part
+// has a larger region, and a cool part has none. The palette is as in [Segment].
+func Region(img *image.RGBA64, from color.Color, palette color.Palette) (Stages, error) {
+	colours, counts, pixels := tally(img)
+	heats, err := rank(colours, counts, palette)
+	if err != nil {
+		return Stages{}, err
+	}
+	least := heat(color.RGBA64Model.Convert(from).(color.RGBA64), palette)
+	s := Stages{Hot: image.NewGray(img.Rect), Binary: image.NewGray(img.Rect)}
+	for p, i := range pixels {
+		if heats[i] >= least {
+			s.Hot.Pix[p] = uint8(math.Round(heats[i]))
+			s.Binary.Pix[p] = 255
+		}
+	}
+	return s, nil
+}
+
+// Segment finds the hottest part of img, however cool that is. It groups the
+// pixels into k clusters by k-means on red, green and blue, keeps the cluster of
+// the greatest mean heat, and thresholds that. The clusters start from colours
+// evenly spaced in heat, so nothing is random.
 //
 // The palette lists the camera's colours from cold to hot. With none, brighter
 // is hotter, as in grey and iron palettes, and an image in rainbow colours is
 // refused.
 func Segment(img *image.RGBA64, k int, palette color.Palette) (Stages, error) {
-	if img.Rect.Empty() || k < 2 || k > 256 || len(palette) == 1 {
-		return Stages{}, errors.New("segmenting needs an image, 2 to 256 clusters, and no palette or one of several colours")
+	if k < 2 || k > 256 {
+		return Stages{}, errors.New("segmenting needs 2 to 256 clusters")
 	}
 	colours, counts, pixels := tally(img)
-	points, heats := make([][]float64, len(colours)), make([]float64, len(colours))
-	var green float64
-	for i, c := range colours {
-		points[i], heats[i] = []float64{float64(c.R), float64(c.G), float64(c.B)}, heat(c, palette)
-		if rainbow(c) {
-			green += counts[i]
-		}
+	heats, err := rank(colours, counts, palette)
+	if err != nil {
+		return Stages{}, err
 	}
-	if palette == nil && green > 0.02*float64(len(pixels)) { // a camera's cursors and text cover less
-		return Stages{}, errors.New(`the image is in rainbow colours, where brighter is not hotter: ` +
-			`list the palette from cold to hot, as in ` +
-			`palette = ["#000080", "#00ffff", "#00ff00", "#ffff00", "#ff0000", "#ffffff"]`)
+	points := make([][]float64, len(colours))
+	for i, c := range colours {
+		points[i] = []float64{float64(c.R), float64(c.G), float64(c.B)}
 	}
 
 	centres := make([][]float64, k)

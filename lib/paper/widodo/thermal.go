@@ -93,7 +93,7 @@ func (t Thermal) Catalog(seed uint64) *dataset.Catalog {
 			signals[i].Name = name
 			switch name {
 			case "image":
-				signals[i].Image, err = t.photograph(seed, s)
+				signals[i].Image = t.photograph(seed, s)
 			case "vibration":
 				signals[i].Rate = rigRate
 				signals[i].Samples, err = t.listen(seed, s)
