@@ -40,7 +40,7 @@ func TestSweepEqualsThePapersTables(t *testing.T) {
 		}
 	})
 
-	t.Run("splits of Table 4", func(t *testing.T) {
+	t.Run("splits of Table 4 with 20%, 50% and 80% tested", func(t *testing.T) {
 		got := map[string]string{}
 		for _, p := range s.Job.Plans {
 			for _, f := range p.Folds {
@@ -48,8 +48,8 @@ func TestSweepEqualsThePapersTables(t *testing.T) {
 			}
 		}
 		want := map[string]string{
-			"M": " 280/70 245/105 210/140 175/175 140/210 105/245 70/280",
-			"A": " 269/67 235/101 202/134 168/168 134/202 101/235 67/269",
+			"M": " 280/70 175/175 70/280",
+			"A": " 269/67 168/168 67/269",
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("training and test rows are\n%v, want\n%v", got, want)
