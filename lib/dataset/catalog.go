@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // ownFile begins the name of a column that holds the file of one channel.
@@ -211,6 +212,37 @@ func (c *Catalog) Column(name string) (string, error) {
 		return "", fmt.Errorf("%s has %w", c.Name, err)
 	}
 	return c.Columns[at], nil
+}
+
+// Join returns the catalog with a column called name, where name joins other columns
+// with +, as fault+size does. The cells are joined in the same way. Any other name changes nothing.
+func (c *Catalog) Join(name string) (*Catalog, error) {
+	if !strings.Contains(name, "+") || cell.Find(c.Columns, name) >= 0 {
+		return c, nil
+	}
+	var parts []string
+	for part := range strings.SplitSeq(name, "+") {
+		column, err := c.NameColumn(part)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, column)
+	}
+	joined := *c
+	joined.Columns = append(slices.Clone(c.Columns), name)
+	joined.Recordings = slices.Clone(c.Recordings)
+	first := map[string][]string{}
+	for i, r := range c.Recordings {
+		cells := lists.Map(parts, r.Cell)
+		value := cell.Join(cells)
+		if other := first[value]; other != nil && !slices.Equal(other, cells) {
+			return nil, fmt.Errorf("%q and %q both join to %s; rename a value that holds a +", other, cells, value)
+		}
+		first[value] = cells
+		joined.Recordings[i].Attr = map[string]string{name: value}
+		maps.Copy(joined.Recordings[i].Attr, r.Attr)
+	}
+	return &joined, nil
 }
 
 // Where returns the catalog of the recordings that hold, in each of the given

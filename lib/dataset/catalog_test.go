@@ -182,3 +182,18 @@ func FuzzCatalog(f *testing.F) {
 		}
 	})
 }
+
+func TestJoin(t *testing.T) {
+	c := catalogOf(t, map[string]string{"c.csv": "fault,size,odd,rms\na,1,b+c,0.1\na,11,c,0.2\na+b,,c,0.3\n"})
+	joined, err := c.Join("Fault+size")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := values(joined.WithAttr("rms"), "Fault+size"); !slices.Equal(got, []string{"a+1", "a+11", "a+b"}) || len(c.Columns) != 4 {
+		t.Error(got, c.Columns)
+	}
+	_, err = c.Join("fault+odd")
+	wantError(t, err, "both join to a+b+c")
+	_, err = c.Join("fault+load")
+	wantError(t, err, `no column "load"`)
+}

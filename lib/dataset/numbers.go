@@ -289,11 +289,23 @@ func (c *Catalog) WithAttr(columns ...string) *Catalog {
 		return c
 	}
 	first := c.Recordings[0]
-	if !slices.ContainsFunc(columns, func(name string) bool { return slices.Contains(first.Numbers.Names(), name) }) {
+	attributes := slices.Collect(maps.Keys(first.Attr))
+	for _, name := range columns {
+		if at := cell.Find(first.Numbers.Names(), name); at >= 0 {
+			attributes = append(attributes, first.Numbers.Names()[at])
+		}
+	}
+	if len(attributes) == len(first.Attr) {
 		return c
 	}
 	moved := *c
 	moved.Recordings = slices.Clone(c.Recordings)
-	first.Numbers.columns.grid.divide(moved.Recordings, slices.AppendSeq(slices.Clone(columns), maps.Keys(first.Attr)))
+	first.Numbers.columns.grid.divide(moved.Recordings, attributes)
+	for i, r := range c.Recordings {
+		if len(r.Attr)+len(r.Numbers.Names()) > len(first.Numbers.columns.grid.header) { // some columns are not the table's own
+			moved.Recordings[i].Attr = maps.Clone(moved.Recordings[i].Attr)
+			maps.Copy(moved.Recordings[i].Attr, r.Attr)
+		}
+	}
 	return &moved
 }

@@ -31,7 +31,7 @@ const (
 // A Spec says how the recordings of a catalog become rows.
 type Spec struct {
 	Label string // the catalog's column of the class
-	Unit  string // the catalog's column of the physical unit, such as the bearing
+	Unit  string // the catalog's column of the physical unit, such as the bearing, or several, as in "fault+size"
 	Framing
 	Seconds  float64   // in place of Window: the length of a window in seconds
 	Overlaps []float64 // further overlaps, whose windows the task holds too; see [Task.AtOverlap]
@@ -80,6 +80,10 @@ func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 	case spec.Unit == "":
 		return nil, errors.New("a task needs a unit: the catalog's column of the physical unit, such as the bearing")
 	}
+	c, err = withColumns(c, spec.Label, spec.Unit)
+	if err != nil {
+		return nil, err
+	}
 	spec.Label, err = c.Column(spec.Label)
 	if err != nil {
 		return nil, fmt.Errorf("label: %w", err)
@@ -91,13 +95,25 @@ func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 	if err := spec.Validate(); err != nil {
 		return nil, err
 	}
-	c = c.WithAttr(spec.Label, spec.Unit) // where Blind can take them out
 	rows := make([]Row, len(c.Recordings))
 	for i := range rows {
 		rows[i] = Row{Number: i, Recording: i}
 	}
 	t := &Task{source: &source{spec: spec, catalog: c}, features: &features{}}
 	return t.relist(rows), nil
+}
+
+// withColumns returns the catalog with the label and the unit in each Attr, from which [Blind] can take them.
+func withColumns(c *dataset.Catalog, label, unit string) (*dataset.Catalog, error) {
+	c, err := c.WithAttr(label, unit).Join(label)
+	if err != nil {
+		return nil, fmt.Errorf("label: %w", err)
+	}
+	c, err = c.Join(unit)
+	if err != nil {
+		return nil, fmt.Errorf("unit: %w", err)
+	}
+	return c, nil
 }
 
 // relist returns a task of these rows, which knows their classes and units only.

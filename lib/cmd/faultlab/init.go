@@ -114,8 +114,10 @@ func (s starter) describe(out io.Writer) {
 	if s.Table == "" {
 		fmt.Fprintf(out, "  channels: %s\n", printable(lists.Text(s.Channels)))
 		for _, column := range s.Attributes[:min(len(s.Attributes), 8)] {
-			role := map[string]string{s.Unit: " (the unit)"}
-			role[s.Label] += " (the label)"
+			role := map[string]string{s.Unit: " (the unit)", s.Label: " (the label)"}
+			if s.Unit == s.Label {
+				role[s.Unit] = " (the label and the unit)"
+			}
 			fmt.Fprintf(out, "  %s%s: %s\n", column, role[column], printable(s.Examples(column)))
 		}
 	}
@@ -132,8 +134,8 @@ func (s starter) listGaps(out io.Writer) {
 	var gaps []string
 	if s.Unit == "" {
 		gaps = append(gaps, "unit, in the manifest: the column that says which physical bearing, cylinder or machine\n"+
-			"  a recording came from. Only you know that, and the honest score depends on it. Or start again\n"+
-			"  with --unit, which joins columns (fault+size) and plans for classes that have only one unit.")
+			"  a recording came from. Only you know that, and the honest score depends on it. To join columns,\n"+
+			"  write fault+size. If a class has only one unit, start again with --unit, which plans for that.")
 	}
 	if s.Label == "" {
 		gaps = append(gaps, "label, in the manifest: the column of the class. Or start again with --label.")

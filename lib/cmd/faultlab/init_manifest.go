@@ -72,13 +72,13 @@ func newStarter(dir string, d *draft.Draft) (starter, error) {
 // planSplits finds the best test that the data allows where classes have only one unit.
 func (s *starter) planSplits() {
 	values := func(recordings []dataset.Recording, column string) []string {
-		return lists.Keys(recordings, func(r dataset.Recording) string { return r.Attr[column] })
+		return lists.Keys(recordings, func(r dataset.Recording) string { return r.Cell(column) })
 	}
-	labelled := lists.Filter(s.Catalog.Recordings, func(r dataset.Recording) bool { return r.Attr[s.Label] != "" })
-	classes := lists.GroupBy(labelled, func(r dataset.Recording) string { return r.Attr[s.Label] })
+	labelled := lists.Filter(s.Catalog.Recordings, func(r dataset.Recording) bool { return r.Cell(s.Label) != "" })
+	classes := lists.GroupBy(labelled, func(r dataset.Recording) string { return r.Cell(s.Label) })
 	for _, class := range classes {
 		if len(values(class, s.Unit)) == 1 {
-			s.Shared = append(s.Shared, class[0].Attr[s.Label])
+			s.Shared = append(s.Shared, class[0].Cell(s.Label))
 		}
 	}
 	if len(s.Shared) == 0 {
@@ -91,11 +91,14 @@ func (s *starter) planSplits() {
 	}
 	s.Shared, s.OneUnit = nil, true
 	for _, column := range s.Attributes {
+		if s.Table != "" { // its columns are mostly features
+			break
+		}
 		// Whichever value is held out, each class must keep another one to train on.
 		varies := !slices.ContainsFunc(classes, func(class []dataset.Recording) bool { return len(values(class, column)) < 2 })
 		all := values(s.Catalog.Recordings, column)
 		repeats := len(all) <= min(12, len(labelled)/2) && !slices.Contains(all, "")
-		if s.Table == "" && varies && repeats && len(s.Conditions) < 3 {
+		if varies && repeats && len(s.Conditions) < 3 {
 			s.Conditions = append(s.Conditions, column)
 		}
 	}

@@ -240,7 +240,7 @@ func (d *Draft) chooseChannels(o Options) []track {
 // addChannels sets the channels, with a column for each that the files name differently, and adds the rates.
 func (d *Draft) addChannels(o Options) {
 	chosen := d.chooseChannels(o)
-	var lacking, uneven []remark
+	var lacking []remark
 	d.Shortest = math.MaxInt
 	for k, t := range chosen {
 		renamed := cell.Find(d.header, t.name) >= 0
@@ -257,9 +257,6 @@ func (d *Draft) addChannels(o Options) {
 			if k == 0 {
 				d.Samples += c.Length
 			}
-			if c.Uneven != nil {
-				uneven = append(uneven, remark{r.file, c.Uneven.Error()})
-			}
 		}
 		name := t.name
 		if renamed {
@@ -268,7 +265,6 @@ func (d *Draft) addChannels(o Options) {
 		d.Channels = append(d.Channels, name)
 	}
 	d.noteFiles("fill in the cells of", lacking, "--exclude leaves files out")
-	d.noteFiles("a run will refuse", uneven, "")
 	if !d.Images {
 		d.addRates(chosen, o.Reading.Rate)
 		d.addReading(o.Reading.Encoding)

@@ -82,7 +82,7 @@ func Scan(ctx context.Context, dir string, o Options) (*Draft, error) {
 	if err := d.addAttributes(p); err != nil {
 		return nil, err
 	}
-	if err := d.addLabels(codings, o); err != nil {
+	if err := d.addLabels(codings, o.Unit); err != nil {
 		return nil, err
 	}
 	d.addChannels(o)
@@ -95,7 +95,7 @@ func Scan(ctx context.Context, dir string, o Options) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d, d.nameColumns(d.Label, d.Unit)
+	return d, d.nameColumns(o.Label, o.Unit)
 }
 
 // WriteCSV writes the catalog, to be saved in the folder that was scanned.
@@ -129,18 +129,36 @@ func (d *Draft) nameTableColumns(o Options) error {
 
 // nameColumns sets the label, the unit and the attributes in the catalog's spelling.
 func (d *Draft) nameColumns(label, unit string) (err error) {
-	if label != "" {
-		d.Label, err = d.Catalog.NameColumn(label)
+	d.Label, err = d.nameColumn(label)
+	if err != nil {
+		return fmt.Errorf("--label: %w", err)
 	}
-	if unit != "" && err == nil {
-		d.Unit, err = d.Catalog.NameColumn(unit)
+	d.Unit, err = d.nameColumn(unit)
+	if err != nil {
+		return fmt.Errorf("--unit: %w", err)
 	}
 	for i, name := range d.Attributes {
 		if at := cell.Find(d.Catalog.Columns, name); at >= 0 {
 			d.Attributes[i] = d.Catalog.Columns[at]
 		}
 	}
-	return err
+	return nil
+}
+
+// nameColumn returns the catalog's spelling of a column, which may join several.
+func (d *Draft) nameColumn(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	joined, err := d.Catalog.Join(name)
+	if err != nil {
+		return "", err
+	}
+	if len(joined.Columns) > len(d.Catalog.Columns) {
+		d.Attributes = append(d.Attributes, name)
+	}
+	d.Catalog = joined
+	return joined.NameColumn(name)
 }
 
 // addRows makes a row of each file, or of each of its signals.

@@ -111,8 +111,7 @@ func TestScan(t *testing.T) {
 			files: named(plain, "IR2_600.csv", "OR2_600.csv", "Normal_600.csv", "old/IR2_600.csv"),
 			options: Options{Regex: `^(?<fault>[A-Za-z]+)(?<size>\d*)_(?<rpm>\d+)$`, Exclude: []string{"old"},
 				Maps: []string{"fault:ir=inner,OR=outer,B=ball"}, Unit: "fault+size"},
-			catalog: "file,fault,size,rpm,unit,rate IR2_600.csv,inner,2,600,inner+2, Normal_600.csv,Normal,,600,Normal, " +
-				"OR2_600.csv,outer,2,600,outer+2,", channels: "x",
+			catalog: "file,fault,size,rpm,rate IR2_600.csv,inner,2,600, Normal_600.csv,Normal,,600, OR2_600.csv,outer,2,600,", channels: "x",
 			notes: "no recording has the code B",
 		},
 		"a label from the unit's code": {
@@ -180,6 +179,9 @@ func TestScan(t *testing.T) {
 				t.Fatal(err)
 			}
 			read, err := dataset.ReadCatalog(filepath.Join(dir, "catalog.csv"))
+			if err == nil {
+				read, err = read.Join(d.Unit)
+			}
 			if err != nil || fmt.Sprint(read.Recordings) != fmt.Sprint(d.Catalog.Recordings) {
 				t.Fatalf("the saved catalog is %v, %v; the draft's is %v", read, err, d.Catalog)
 			}

@@ -73,37 +73,20 @@ func compare(text, end string) int {
 	return cmp.Compare(text, end)
 }
 
-// addLabels applies the maps in order, and makes the columns of the unit and the label.
-func (d *Draft) addLabels(codings []coding, o Options) (err error) {
+// addLabels applies the maps in order.
+func (d *Draft) addLabels(codings []coding, unit string) error {
 	for _, c := range codings {
-		if err := d.apply(c, o.Unit); err != nil {
+		if err := d.apply(c, unit); err != nil {
 			return fmt.Errorf("--map %s: %w", c.column, err)
 		}
 	}
-	d.Unit, err = d.oneColumn("unit", o.Unit)
-	if err != nil {
-		return err
-	}
-	d.Label, err = d.oneColumn("label", o.Label)
-	return err
-}
-
-// oneColumn returns the column that names lists. Where it lists several, it joins them in a new one.
-func (d *Draft) oneColumn(what, names string) (string, error) {
-	if names == "" || cell.Find(d.header, names) >= 0 {
-		return names, nil
-	}
-	values, err := d.joined(names, "")
-	if err != nil {
-		return "", fmt.Errorf("--%s: %w", what, err)
-	}
-	return d.addAttribute(what, func(i int) string { return values[i] }), nil
+	return nil
 }
 
 // joined returns each row's values of some columns. Both the names and the values are joined by +.
 func (d *Draft) joined(names, unit string) ([]string, error) {
 	parts := make([][]string, len(d.rows))
-	for name := range strings.SplitSeq(strings.ReplaceAll(names, ",", "+"), "+") {
+	for name := range strings.SplitSeq(names, "+") {
 		values, err := d.column(name, unit)
 		if err != nil {
 			return nil, err
@@ -112,20 +95,7 @@ func (d *Draft) joined(names, unit string) ([]string, error) {
 			parts[i] = append(parts[i], value)
 		}
 	}
-	values := make([]string, len(d.rows))
-	first := map[string][]string{}
-	for i, own := range parts {
-		n := len(own)
-		for n > 0 && own[n-1] == "" {
-			n--
-		}
-		values[i] = strings.Join(own[:n], "+")
-		if other := first[values[i]]; other != nil && !slices.Equal(other, own) {
-			return nil, fmt.Errorf("%q and %q both join to %s; rename one with --map", other, own, values[i])
-		}
-		first[values[i]] = own
-	}
-	return values, nil
+	return lists.Map(parts, cell.Join), nil
 }
 
 // life is the name of a column that is worked out where a map asks for it.

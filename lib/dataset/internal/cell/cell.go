@@ -74,6 +74,14 @@ func List(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+// Join makes one value of the cells of several columns. It leaves out empty cells at the end.
+func Join(cells []string) string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return strings.Join(cells, "+")
+}
+
 // Missing reports whether s is one of the usual ways to write "no value".
 func Missing(s string) bool {
 	switch strings.ToLower(s) {
