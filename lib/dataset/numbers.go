@@ -47,6 +47,17 @@ func (n Numbers) Value(j int) float64 { return n.columns.grid.value(n.row, n.col
 // Text returns the cell in the column Names()[j].
 func (n Numbers) Text(j int) string { return n.columns.grid.text(n.row, n.columns.at[j]) }
 
+// Span returns the values of the columns Names()[first] to Names()[last] without copying
+// them, or nil if they are not stored side by side. The caller must not change them.
+func (n Numbers) Span(first, last int) []float64 {
+	g, at := n.columns.grid, n.columns.at
+	from, to := n.row*len(g.header)+at[first], n.row*len(g.header)+at[last]+1
+	if at[last]-at[first] != last-first || slices.Contains(g.forms[from:to], verbatim) {
+		return nil
+	}
+	return g.values[from:to:to]
+}
+
 // AddTo returns attr with the numbers as text. It does not change attr.
 func (n Numbers) AddTo(attr map[string]string) map[string]string {
 	if len(n.Names()) == 0 {
@@ -219,6 +230,21 @@ func (g *grid) unifySpellings(column int) {
 	}
 }
 
+// sortColumns puts the columns in the order that features have, by name, with the attributes
+// last. So a study can as a rule use a [Numbers.Span] of each row, and needs no copy of the table.
+func (g *grid) sortColumns(attributes []string) {
+	width := len(g.header)
+	order := lists.Count(width)
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(g.header[a], g.header[b]) })
+	isAttribute := func(j int) bool { return slices.Contains(attributes, g.header[j]) }
+	order = append(slices.DeleteFunc(slices.Clone(order), isAttribute), lists.Filter(order, isAttribute)...)
+	g.header = lists.Pick(g.header, order)
+	for at := 0; at < len(g.values); at += width {
+		copy(g.values[at:], lists.Pick(g.values[at:], order))
+		copy(g.forms[at:], lists.Pick(g.forms[at:], order))
+	}
+}
+
 // newFeatureTable makes the catalog of a table that names no files.
 func newFeatureTable(name string, f *tableFile, s *source) (*Catalog, error) {
 	g, err := readGrid(f)
@@ -233,7 +259,9 @@ func newFeatureTable(name string, f *tableFile, s *source) (*Catalog, error) {
 	for i := range c.Recordings {
 		c.Recordings[i] = Recording{ID: rowID(i), Numbers: Numbers{row: i}}
 	}
-	g.divide(c.Recordings, g.attributes(f))
+	attributes := g.attributes(f)
+	g.sortColumns(attributes)
+	g.divide(c.Recordings, attributes)
 	return c, nil
 }
 

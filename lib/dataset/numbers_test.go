@@ -40,7 +40,7 @@ func TestWithAttr(t *testing.T) {
 	c := catalogOf(t, map[string]string{"c.csv": "fault,unit,load,rms\na,1,0,0.1\na,2,1,0.2\nb,3,0,0.3\nb,4,1,0.4\n"})
 	moved := c.WithAttr("fault", "unit")
 	for want, r := range map[string]Recording{
-		"map[fault:b load:1] [unit rms]":   c.Recordings[3],
+		"map[fault:b load:1] [rms unit]":   c.Recordings[3],
 		"map[fault:b load:1 unit:4] [rms]": moved.Recordings[3],
 	} {
 		if got := fmt.Sprint(r.Attr, r.Numbers.Names()); got != want {

@@ -32,21 +32,15 @@ func (c Columns) Validate() error {
 
 // Names returns the columns of w that match Use, sorted.
 func (c Columns) Names(w Window) []string {
-	all := columnsOf(w)
-	var names []string
-	for _, pattern := range c.Use {
-		names = append(names, matching(pattern, all)...)
-	}
-	return lists.Distinct(names)
+	s := selections.Get().(*selection)
+	defer selections.Put(s)
+	s.update(c, w)
+	return slices.Clone(s.names)
 }
 
 // Spells reports whether Use has the column's name in full, and not only a pattern that covers it.
 func (c Columns) Spells(column string) bool {
 	return slices.ContainsFunc(c.Use, func(name string) bool { return plainName(name) == plainName(column) })
-}
-
-func columnsOf(w Window) []string {
-	return append(slices.Sorted(maps.Keys(w.Attr)), w.Numbers.Names()...)
 }
 
 // matching returns the columns that fit a pattern or, where none does, those that fit it but for case and spaces.
@@ -65,42 +59,60 @@ type selection struct {
 	use, attr, numbers []string // what it was made from
 	names              []string
 	places             []int // of each name among the numbers, or -1 for one in Attr
+	adjacent           bool  // the places follow each other
+	err                error // a pattern matches nothing
 }
 
 // selections keeps the last ones, since every row of a table has the same.
 var selections = sync.Pool{New: func() any { return new(selection) }}
 
-func (s *selection) update(c Columns, w Window) error {
+func (s *selection) update(c Columns, w Window) {
 	absent := func(name string) bool {
 		_, ok := w.Attr[name]
 		return !ok
 	}
 	if slices.Equal(s.use, c.Use) && slices.Equal(s.numbers, w.Numbers.Names()) &&
 		len(w.Attr) == len(s.attr) && !slices.ContainsFunc(s.attr, absent) {
-		return nil
+		return
 	}
-	all := columnsOf(w)
+	*s = selection{use: slices.Clone(c.Use), attr: slices.Sorted(maps.Keys(w.Attr)), numbers: w.Numbers.Names()}
+	all := slices.Concat(s.attr, s.numbers)
 	for _, pattern := range c.Use {
-		if matching(pattern, all) == nil {
-			return fmt.Errorf("no column matches %q; apart from the label and the unit, which cannot be features, there are: %s",
+		found := matching(pattern, all)
+		if found == nil && s.err == nil {
+			s.err = fmt.Errorf("no column matches %q; apart from the label and the unit, which cannot be features, there are: %s",
 				pattern, lists.Text(all))
 		}
+		s.names = append(s.names, found...)
 	}
+	s.names = lists.Distinct(s.names)
 	place := map[string]int{}
 	for j, name := range all {
-		place[name] = max(j-len(w.Attr), -1)
+		place[name] = max(j-len(s.attr), -1)
 	}
-	*s = selection{use: slices.Clone(c.Use), attr: all[:len(w.Attr)], numbers: w.Numbers.Names(), names: c.Names(w)}
 	s.places = lists.Map(s.names, func(name string) int { return place[name] })
-	return nil
+	s.adjacent = len(s.places) > 0 && s.places[0] >= 0
+	for k, j := range s.places {
+		s.adjacent = s.adjacent && j == s.places[0]+k
+	}
 }
 
-// Extract appends the cells of the matching columns to dst.
+func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+
+// Extract appends the cells of the matching columns to dst. If dst is nil, the
+// result may share the memory of w.Numbers, and must not be changed.
 func (c Columns) Extract(dst []float64, w Window) ([]float64, error) {
 	s := selections.Get().(*selection)
 	defer selections.Put(s)
-	if err := s.update(c, w); err != nil {
-		return dst, err
+	s.update(c, w)
+	if s.err != nil {
+		return dst, s.err
+	}
+	if dst == nil && s.adjacent {
+		span := w.Numbers.Span(s.places[0], s.places[len(s.places)-1])
+		if span != nil && !slices.ContainsFunc(span, notFinite) {
+			return span, nil
+		}
 	}
 	dst = slices.Grow(dst, len(s.names))
 	for k, j := range s.places {
@@ -111,7 +123,7 @@ func (c Columns) Extract(dst []float64, w Window) ([]float64, error) {
 		} else {
 			v, err = strconv.ParseFloat(strings.TrimSpace(w.Attr[s.names[k]]), 64)
 		}
-		if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
+		if err != nil || notFinite(v) {
 			text := dataset.Recording{Attr: w.Attr, Numbers: w.Numbers}.Cell(s.names[k])
 			return dst, fmt.Errorf("column %s holds %q, which is not a finite number", s.names[k], text)
 		}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/trace"
 	"github.com/faultlab-go/faultlab/lib/work"
@@ -127,7 +128,9 @@ func (s *source) fill(ctx context.Context, requests []*request) error {
 		}
 		r.key = work.NewKey(s.key, r.id)
 		s.tables.Store(r.id, r.table)
-		_ = work.Put(ctx, r.key, r.table)
+		if _, inCatalog := r.Extractor.(feature.Columns); !inCatalog { // from the cache it would be a second copy
+			_ = work.Put(ctx, r.key, r.table)
+		}
 	}
 	return nil
 }
