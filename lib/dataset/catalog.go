@@ -34,23 +34,26 @@ func ReadCatalog(file string) (c *Catalog, err error) {
 	if err != nil {
 		return nil, err
 	}
-	name := filepath.Base(file)
 	err = withTable(file, []string{"file"}, func(f *tableFile) error {
-		if err := nameReserved(f.header); err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(f.header, isFile) {
-			s.table = []Input{{name, f.sha256}}
-			c, err = newFeatureTable(name, f, s)
-			return err
-		}
-		t, err := f.table()
-		if err == nil {
-			c, err = newCatalog(name, t, s)
-		}
+		c, err = catalogFrom(filepath.Base(file), f, s)
 		return err
 	})
 	return c, err
+}
+
+func catalogFrom(name string, f *tableFile, s *source) (*Catalog, error) {
+	if err := nameReserved(f.header); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(f.header, isFile) {
+		s.table = []Input{{name, f.sha256}}
+		return newFeatureTable(name, f, s)
+	}
+	t, err := f.table()
+	if err != nil {
+		return nil, err
+	}
+	return newCatalog(name, t, s)
 }
 
 // NewCatalog returns the catalog that t would be if it were saved as file. It may change t.

@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -169,7 +171,11 @@ func FuzzCatalog(f *testing.F) {
 	}
 	f.Add([]byte("fault,unit,rms\na,007,1.10\nA,7,n/a\nb,1e3,-2e-3\n"))
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		c, err := ReadCatalog(filepath.Join(folderOf(t, map[string]string{"c.csv": string(raw)}), "c.csv"))
+		file, err := openTable(io.NewSectionReader(bytes.NewReader(raw), 0, int64(len(raw))), []string{"file"})
+		if err != nil {
+			return
+		}
+		c, err := catalogFrom("c", file, &source{})
 		if err != nil {
 			return
 		}
