@@ -38,7 +38,8 @@ func growths() []row {
 		files("report", "that study again, from the cache: checksums, audit, intervals and report", 1000, small, "run", "run"),
 		files("train", "that model, scored and trained", 1000, small, "train"),
 		files("predict", "that model, applied to the files", 1000, small, "train", "predict"),
-		files("units", "the same files, each a unit and a fold: `knn`", 1000, "[[model]]\nkind = 'knn'\n"+ladderSets, "run"),
+		files("units", "the same files, each a unit, with `leave_one_out`: `knn`", 1000,
+			"[[split]]\nleave_one_out = true\n[[model]]\nkind = 'knn'\n"+ladderSets, "run"),
 		files("cnn", "to 20,000 raw windows: two folds of one epoch", 200, twoFolds+"[[model]]\nkind = 'cnn'\nsettings = { epochs = 1 }\nfeatures = ['raw']\n", "run"),
 		growth("predict-rows", "to a table of 100,000 rows: `mlp-lbfgs`, applied to it", 100_000, func(w *workshop, n int) (run, error) {
 			return tableStudy(w, "mlp-lbfgs", n, 29, 4, "train", "predict")

@@ -46,7 +46,7 @@ func fleets() (all []fleet) {
 
 func main() {
 	log.SetFlags(0)
-	studies := flag.Int("studies", 200, "of each kind of fleet; fleets of 60 units get half as many, and those of 200 a quarter")
+	studies := flag.Int("studies", 160, "of each kind of fleet; fleets of 60 units get half as many, and those of 200 a quarter")
 	seed := flag.Uint64("seed", 1, "of the fleets")
 	each := flag.Bool("each", false, "print a row for each kind of fleet")
 	flag.Parse()
@@ -112,8 +112,9 @@ func bySize(all []fleet, results []means, each bool) *figure.Table {
 	for _, name := range names {
 		m := merged[name]
 		signal, units, _ := strings.Cut(name, "|")
-		t.Row(signal, units, m.of(metric+"truth"), m.of(metric+"bias"), percent(m.of(metric+"covers")),
-			percent(m.of(metric+"flatters")), m.of(metric+"width"), percent(m.of("false chance")), percent(m.of("false pair")),
+		t.Row(signal, units, m.of(metric+"truth"), fmt.Sprintf("%+.3f", m.of(metric+"bias")),
+			percent(m.of(metric+"covers")), percent(m.of(metric+"flatters")), m.of(metric+"width"),
+			percent(m.of("false chance")), percent(m.of("false pair")),
 			percent(m.of("power chance")), percent(m.of("power pair")))
 	}
 	return t
@@ -129,7 +130,8 @@ func byMetric(all []fleet, results []means) *figure.Table {
 			least = min(least, merged[name].of(metric+" covers"))
 			most = max(most, merged[name].of(metric+" flatters"))
 		}
-		t.Row(metric, percent(whole.of(metric+" covers")), percent(least), percent(whole.of(metric+" flatters")), percent(most))
+		t.Row(strings.ReplaceAll(metric, "_", " "), percent(whole.of(metric+" covers")), percent(least),
+			percent(whole.of(metric+" flatters")), percent(most))
 	}
 	return t
 }
@@ -146,7 +148,8 @@ func byRounds(all []fleet, results []means) *figure.Table {
 	t := figure.NewTable("rounds", "false: chance", "false: pair", "false: chance, by t", "false: pair, by t")
 	for _, name := range names {
 		m := merged[name]
-		t.Row(name, percent(m.of("false chance")), percent(m.of("false pair")), percent(m.of("false chance t")), percent(m.of("false pair t")))
+		t.Row(name, percent(m.of("false chance")), percent(m.of("false pair")),
+			percent(m.of("false chance t")), percent(m.of("false pair t")))
 	}
 	return t
 }

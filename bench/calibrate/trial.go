@@ -73,7 +73,8 @@ func (f fleet) trials(ctx context.Context, studies int, seed uint64) (means, err
 		if err != nil {
 			return nil, err
 		}
-		study := eval.Study{Seed: rng.Uint64(), Splits: []eval.Splitter{eval.Split{Rounds: f.rounds}}, Models: models, Metrics: metrics}
+		split := eval.Split{Rounds: f.rounds}
+		study := eval.Study{Seed: rng.Uint64(), Splits: []eval.Splitter{split}, Models: models, Metrics: metrics}
 		r, err := study.Run(ctx, t)
 		if err != nil {
 			return nil, err
@@ -86,7 +87,8 @@ func (f fleet) trials(ctx context.Context, studies int, seed uint64) (means, err
 	return m, nil
 }
 
-// intervals sets a study's intervals against the truth: what the model scores on fresh units once it is trained on all the rows.
+// intervals sets a study's intervals against the truth: what the model scores on fresh units
+// once it is trained on all the rows.
 func (m means) intervals(ctx context.Context, r *eval.Result, fresh *task.Task) error {
 	centroid, knn, blind := r.Cells[0], r.Cells[1], r.Cells[3]
 	for i, cell := range []*eval.Cell{centroid, knn} {

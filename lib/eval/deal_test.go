@@ -10,7 +10,9 @@ import (
 )
 
 func TestDefaultFoldsEachTestEveryClass(t *testing.T) {
-	for _, c := range []struct{ healthy, inner, folds, innerFolds int }{{3, 3, 3, 2}, {2, 9, 2, 4}, {7, 12, 7, 5}, {40, 25, 10, 5}} {
+	for _, c := range []struct{ healthy, inner, folds, innerFolds int }{
+		{3, 3, 3, 2}, {2, 9, 2, 4}, {7, 12, 7, 5}, {40, 25, 10, 5},
+	} {
 		rows := scripted(t, append(times(c.healthy, "healthy 0"), times(c.inner, "inner 111")...)...)
 		p, err := Cut(rows, HoldOut{}, 1)
 		if err != nil {

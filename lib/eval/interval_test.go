@@ -148,7 +148,9 @@ func TestChanceIsTheBestGuess(t *testing.T) {
 		{Truth: []string{"healthy"}, Predicted: []string{"*"}, Cost: 1},
 	}}
 	cell := echoes(t, Study{Metrics: append(Metrics(), cost, Recall{})}, times(3, "healthy 000", "inner 1")...).Cells[0]
-	for metric, want := range map[string]float64{"accuracy": 0.75, "balanced_accuracy": 0.5, "macro_f1": 0.5, "macro_auroc": 0.5, "cost": 0.75} {
+	for metric, want := range map[string]float64{
+		"accuracy": 0.75, "balanced_accuracy": 0.5, "macro_f1": 0.5, "macro_auroc": 0.5, "cost": 0.75,
+	} {
 		if got := summaryOf(t, cell, metric).Chance; !(math.Abs(got-want) < 1e-12) {
 			t.Errorf("%s: chance is %v, want %v", metric, got, want)
 		}
@@ -166,7 +168,11 @@ func TestASplitOfOneClassHasItsOwnHeadline(t *testing.T) {
 	}
 	study := Study{Splits: splits, Metrics: []Metric{BalancedAccuracy{}}, Healthy: []string{"Fine"}}
 	r := echoes(t, study, times(3, "fine 0001", "inner 1100")...)
-	for i, want := range []Summary{{Metric: "false_alarm_rate", Value: 0.25}, {Metric: "recall_inner", Value: 0.5}, {Metric: "balanced_accuracy", Value: 0.625}} {
+	for i, want := range []Summary{
+		{Metric: "false_alarm_rate", Value: 0.25},
+		{Metric: "recall_inner", Value: 0.5},
+		{Metric: "balanced_accuracy", Value: 0.625},
+	} {
 		p := r.Splits[i]
 		got := summaryOf(t, r.Cells[2*i], p.Headline)
 		if got.Metric != want.Metric || got.Value != want.Value || !(got.Low < got.High) {
@@ -206,7 +212,7 @@ func TestDifferenceIsPaired(t *testing.T) {
 	if want := 0.25 - math.Hypot(a.Value-a.Low, b.High-b.Value); err != nil || !(math.Abs(unpaired.Low-want) < 1e-12) {
 		t.Errorf("against a stored cell: %+v, %v; want it from %v", unpaired, err, want)
 	}
-	_, err = Difference("accuraccy", r.Cells[0], r.Cells[1])
+	_, err = Difference("precision", r.Cells[0], r.Cells[1])
 	if err == nil {
 		t.Error("an unknown metric has a difference")
 	}

@@ -34,7 +34,7 @@ func (v *View) ScoresFigure(metric string) *figure.Figure {
 	}
 	axis := prose(metric)
 	if mixed {
-		axis += ", or the recall that is named"
+		axis += " or recall"
 	}
 	if models := len(lists.Keys(families, series)); models > 6 && models > len(lists.Keys(families, category)) {
 		category, series = series, category

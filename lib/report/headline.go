@@ -56,7 +56,7 @@ func (v *View) headlines() string {
 	var texts []string
 	for _, same := range lists.GroupBy(v.cells, headlineOf) {
 		if scores := extremes(same); scores != "" && len(same) > 1 {
-			texts = append(texts, fmt.Sprintf("%s of %d models and splits, %s", prose(headlineOf(same[0])), len(same), scores))
+			texts = append(texts, fmt.Sprintf("%s, %d scores, %s", prose(headlineOf(same[0])), len(same), scores))
 		} else if scores != "" {
 			texts = append(texts, prose(headlineOf(same[0]))+" "+scores)
 		}

@@ -10,7 +10,8 @@ import (
 )
 
 func TestASplitOfOneClassIsNamedByItsRecall(t *testing.T) {
-	r := tableStudy(t, "", "", shuffledSplit+"[[split]]\nname = 'some'\ntest = ['u0', 'u2']\n"+knnModel+"[[model]]\nkind = 'svm'\nfeatures = ['columns']\n")
+	const oneClass, svm = "[[split]]\nname = 'some'\ntest = ['u0', 'u2']\n", "[[model]]\nkind = 'svm'\nfeatures = ['columns']\n"
+	r := tableStudy(t, "", "", shuffledSplit+oneClass+knnModel+svm)
 	recall := prose(r.Splits[1].Headline)
 	files := filesOf(t, r)
 	inOrder(t, files["report.html"], "some: recall of ", "this split tests one class only", "shuffled (leaky): balanced accuracy")
@@ -27,7 +28,8 @@ func TestASplitOfOneClassIsNamedByItsRecall(t *testing.T) {
 func TestTestsOfAnEarlierReleaseOpen(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "study")
 	succeed(t, Write(tableStudy(t, "", "", honestSplit+knnModel), dir))
-	const old = "split,a,b,metric,difference,folds,units,t,p,p_holm,leaky,note\nnew,knn,chance,balanced_accuracy,0.2,6,12,3.1,0.027,0.027,false,\n"
+	const old = "split,a,b,metric,difference,folds,units,t,p,p_holm,leaky,note\n" +
+		"new,knn,chance,balanced_accuracy,0.2,6,12,3.1,0.027,0.027,false,\n"
 	succeed(t, os.WriteFile(filepath.Join(dir, "tests.csv"), []byte(old), 0o666))
 	v, err := Open(dir)
 	succeed(t, err)
