@@ -33,7 +33,7 @@ func Fit(ctx context.Context, job *eval.Job, i int, recipe Recipe, kinds Kinds) 
 	t.Kind, t.Features, t.Own = recipe.Kind, recipe.Features, kinds.own(recipe.Kind, recipe.Features)
 
 	rows, seed := job.Task.AtOverlap(job.Task.Spec().Overlap), param.Seed(job.Study.Seed, "train")
-	var splitter eval.Splitter = eval.HoldOut{InnerFolds: 5}
+	var splitter eval.Splitter = eval.HoldOut{}
 	var err error
 	if honest := honestPlan(job, m); honest == nil {
 		t.Audit, err = job.Narrow(i).Audit()
