@@ -205,10 +205,8 @@ func (d *Draft) add(name string, value func(row int) string) string {
 	return name
 }
 
-func (d *Draft) addAttribute(name string, value func(row int) string) string {
-	name = d.add(name, value)
-	d.Attributes = append(d.Attributes, name)
-	return name
+func (d *Draft) addAttribute(name string, value func(row int) string) {
+	d.Attributes = append(d.Attributes, d.add(name, value))
 }
 
 // addAttributes adds the pattern's columns, and one for each level of folders that it does not cover.
