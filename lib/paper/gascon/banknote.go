@@ -30,63 +30,41 @@ const (
 // infraredAt places the sensors along the path. The doubles wheels are at IR2.
 var infraredAt = map[string]float64{"IR1a": 0, "IR2": 60, "IR1b": exitAt, "IR3a": 340, "IR3b": 380}
 
-// banknotes pass long edge first, so their height lies along the path.
-var banknotes = [4]struct {
+// A banknote passes long edge first, so its height lies along the path.
+type banknote struct {
 	euros             string
 	height, thickness float64 // mm, µm
-}{{"5", 62, 104}, {"10", 67, 104}, {"20", 72, 100}, {"50", 77, 100}}
+}
 
-var orientations = [4]string{"front", "back", "reverse-front", "reverse-back"}
+var (
+	banknotes    = [4]banknote{{"5", 62, 104}, {"10", 67, 104}, {"20", 72, 100}, {"50", 77, 100}}
+	orientations = [4]string{"front", "back", "reverse-front", "reverse-back"}
+)
+
+// denomination returns the notes of a session's bundle, counted from 0. Each four
+// bundles hold every denomination and every orientation.
+func denomination(bundle int) banknote { return banknotes[(bundle+bundle/4)%4] }
 
 // A noteMachine is a counter as it stands while one bundle passes.
 type noteMachine struct {
-	speed                          float64 // of the belt
-	friction, drag, exitDrag, feed float64 // mA: to run empty, to move a note, to push it into the safe, to pick it
-	pick                           float64 // the spread of the moment at which a note is picked
-	slip, exitSlip                 float64 // the share of the belt's speed that a note loses
-	axle2, axle4                   float64 // eccentricities
-	wheel, hole                    float64 // µm: the outer doubles wheel's eccentricity, and the dip at a hole in it
-	pulley, belt                   float64 // mA of ripple, once a turn of each
-	mesh, whine, rattle            float64 // sounds, against a rolling noise of 1
-	dentTurn, dentShake            float64 // a dented bearing's axle (0 for none), and µm that it shakes the doubles wheels
-	ambient, vint, vaux            float64 // °C, V, V
-	severity                       float64 // of a defect to which the paper gives no size
-	cabinet                        sim.Housing
-	doubles                        [2]struct{ gain, rest float64 } // rest: µm with no note
+	defect
+	speed          float64 // of the belt
+	friction, feed float64 // mA to run empty, and to pick a note
+	drag, exitDrag float64 // mA to move a note, and to push it into the safe
+	pick           float64 // the spread of the moment at which a note is picked
+	slip, exitSlip float64 // the share of the belt's speed that a note loses
+	mesh, whine    float64 // sounds, against a rolling noise of 1
+	ambient        float64 // °C
+	vint, vaux     float64 // V
+	cabinet        sim.Housing
+	doubles        [2]doublesSensor
 }
 
-// mount brings in a defect of the paper's Table 2.
-func (m *noteMachine) mount(fault string) {
-	s := m.severity
-	switch fault {
-	case "1A":
-		m.axle2 = 0.2
-	case "1B":
-		m.axle2 = 0.5
-	case "2A":
-		m.axle4 = 0.2
-	case "2B":
-		m.axle4 = 0.5
-	case "3A":
-		m.dentTurn, m.dentShake, m.friction = axle2Turn, 3*s, m.friction+10*s
-	case "3B":
-		m.dentTurn, m.friction = axle3Turn, m.friction+10*s
-	case "4A": // the feeder presses less on the bundle
-		m.feed, m.pick = m.feed*math.Pow(0.85, s), m.pick*(1+1.5*s)
-	case "4B": // the last nip presses less, and its spring rattles
-		m.exitDrag, m.exitSlip, m.rattle = m.exitDrag*math.Pow(0.5, s), m.exitSlip+0.03*s, s
-	case "5A":
-		m.hole = 30 * s
-	case "5B":
-		m.wheel = 40
-	case "5C":
-		m.wheel = 80
-	case "6A":
-		m.pulley, m.mesh = m.pulley+12*s, m.mesh*(1+0.5*s)
-	case "6B": // a worn belt is slack and uneven
-		m.belt, m.friction = m.belt+12*s, m.friction*math.Pow(0.95, s)
-		m.mesh, m.exitSlip = m.mesh*math.Pow(0.7, s), m.exitSlip+0.01*s
-	}
+// A doublesSensor measures a note's thickness by the height of a wheel.
+type doublesSensor struct {
+	gain   float64
+	rest   float64 // µm with no note
+	relief float64 // the share of a note's hologram and raised print that the wheel follows
 }
 
 // A passingNote is one note on its way.
@@ -116,7 +94,6 @@ type bundleRun struct {
 	orientation     int
 	warmth          float64   // °C above the room
 	transport, pull []float64 // mA that the transport and feed motors need, a frame at a time
-	lift            []float64 // µm by which axles and bearings move both doubles wheels
 	wheelPhase      float64   // turns
 }
 
@@ -125,24 +102,19 @@ func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) 
 	rng := param.Rand(seed, "counter run", r.ID)
 	// A machine is always fed the same notes.
 	paper := param.Rand(seed, "counter notes", r.Attr["machine"], r.Attr["euros"])
-	kind, frames := banknotes[bundle/4%4], notes*noteSlot
+	kind, frames := denomination(bundle), notes*noteSlot
 	b := &bundleRun{
 		noteMachine: m, orientation: bundle % 4, warmth: 5 + 4*(1-math.Exp(-float64(bundle)/8)), wheelPhase: rng.Float64(),
-		transport: make([]float64, frames), pull: make([]float64, frames), lift: make([]float64, frames),
+		transport: make([]float64, frames), pull: make([]float64, frames),
 	}
-	// Grease thins as it warms, and an eccentric axle is pressed harder in its bearings.
-	friction := m.friction*(1-0.004*(m.ambient+b.warmth-30)) + 20*(m.axle2+m.axle4)
+	friction := m.friction * (1 - 0.002*(m.ambient+b.warmth-30)) // grease thins as it warms
 	for i := range b.transport {
 		b.transport[i] = friction
 	}
-	b.ripple(b.transport, rng, axle2Turn, 60*m.axle2)
-	b.ripple(b.transport, rng, axle4Turn, 50*m.axle4)
-	b.ripple(b.transport, rng, pulleyTurn, m.pulley)
-	b.ripple(b.transport, rng, beltTurn, m.belt)
-	b.ripple(b.lift, rng, axle2Turn, 20*m.axle2) // axle 2 is next to the wheels, and axle 4 far off
-	b.ripple(b.lift, rng, axle4Turn, 3*m.axle4)
-	if m.dentShake > 0 {
-		b.ripple(b.lift, rng, axle2Turn/dentOrders.BPFO, m.dentShake)
+	b.ripple(rng, pulleyTurn, 4)
+	b.ripple(rng, beltTurn, 3)
+	if m.turn > 0 {
+		b.ripple(rng, m.turn, m.uneven)
 	}
 	add := func(x []float64, n passingNote, from, to, mA float64) {
 		part, _ := n.covers(x, from, to)
@@ -151,10 +123,9 @@ func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) 
 		}
 	}
 	for i := range notes {
-		slip := m.slip + 0.01*(m.axle2+m.axle4) // an eccentric nip lets go for part of a turn
 		n := passingNote{
 			start:     float64(i*noteSlot) + 40 + min(m.pick*math.Abs(rng.NormFloat64()), 40),
-			speed:     m.speed * (1 - slip*sim.Vary(rng, 0.3)),
+			speed:     m.speed * (1 - min(m.slip*sim.Vary(rng, 0.3), 0.2)),
 			exitSpeed: m.speed * (1 - min(m.exitSlip*sim.Vary(rng, 0.3), 0.2)),
 			length:    kind.height + 0.2*m.pick*math.Abs(rng.NormFloat64()),
 			thickness: kind.thickness * sim.Vary(paper, 0.04),
@@ -171,10 +142,10 @@ func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) 
 // dentOrders are those of a small bearing of eight balls.
 var dentOrders = bearing.Orders{BPFO: 3.05}
 
-// ripple adds to the frames x a sinusoid that repeats with so much travel of the belt.
-func (b *bundleRun) ripple(x []float64, rng *rand.Rand, travel, amplitude float64) {
+// ripple adds to the transport current a sinusoid that repeats with so much travel of the belt.
+func (b *bundleRun) ripple(rng *rand.Rand, travel, amplitude float64) {
 	hz := 1000 * b.speed / travel
-	sim.AddTone(x, rng, 2*math.Pi*hz/frameRate, amplitude)
+	sim.AddTone(b.transport, rng, 2*math.Pi*hz/frameRate, amplitude)
 }
 
 // read returns what one sensor gives.
@@ -203,10 +174,12 @@ func (b *bundleRun) read(v Variable, rng *rand.Rand) []float64 {
 	case "N_pul_trans": // the speed loop holds the mean, and gives a little under a change of load
 		follow(2000/b.speed, 0.1, b.transport, 5)
 		follow(0, -0.1, b.transport, 60)
+		hunt(x, rng)
 		noise, step = 4, 1
 	case "N_pul_feed":
 		follow(2500/b.speed, 0.1, b.pull, 5)
 		follow(0, -0.1, b.pull, 60)
+		hunt(x, rng)
 		noise, step = 5, 1
 	case "Vint":
 		follow(b.vint, -5e-5, b.transport, 4)
@@ -239,9 +212,20 @@ func (b *bundleRun) read(v Variable, rng *rand.Rand) []float64 {
 	return x
 }
 
-// thickness fills the frames x with the height of a doubles wheel in µm. Side 0
-// has the outer wheel, which rocks the other by way of their common arm.
+// hunt adds the swings of a speed loop whose target lies between two steps of its drive.
+func hunt(ticks []float64, rng *rand.Rand) {
+	offset := 15.0
+	for i := range ticks {
+		if rng.IntN(25) == 0 {
+			offset = -offset
+		}
+		ticks[i] += offset
+	}
+}
+
+// thickness fills the frames x with the height of a doubles wheel in µm.
 func (b *bundleRun) thickness(x []float64, side int) {
+	sensor := b.doubles[side]
 	for _, n := range b.notes {
 		part, first := n.covers(x, infraredAt["IR2"], infraredAt["IR2"])
 		for i := range part {
@@ -251,23 +235,20 @@ func (b *bundleRun) thickness(x []float64, side int) {
 				along = 1 - along
 			}
 			if b.orientation%2 == side && along > 0.3 && along < 0.55 { // the hologram
-				part[i] += 12
+				part[i] += 12 * sensor.relief
 			} else if b.orientation%2 != side && along > 0.6 && along < 0.9 { // raised print
-				part[i] += 8
+				part[i] += 11 * sensor.relief
 			}
 		}
 	}
-	share, sensor := 1-0.4*float64(side), b.doubles[side]
-	sin, cos := math.Sincos(2 * math.Pi * b.wheelPhase)
-	turn, turns := complex(cos, sin), b.wheelPhase
-	sin, cos = math.Sincos(2 * math.Pi * b.speed / wheelTurn)
+	const arc = 0.12 // of a turn, over which the wheel dips
 	for i := range x {
-		wheel := b.wheel * imag(turn)
-		if turns-math.Floor(turns) < 3/wheelTurn { // a hole of 3 mm
-			wheel -= b.hole
+		turns := b.wheelPhase + float64(i)*b.speed/wheelTurn
+		dip := -arc / 2 * b.dip[side] // so that the mean stays as it is
+		if along := (turns - math.Floor(turns)) / arc; along < 1 {
+			dip += b.dip[side] * (1 - math.Cos(2*math.Pi*along)) / 2
 		}
-		x[i] = sensor.rest + sensor.gain*(x[i]+b.lift[i]+share*wheel)
-		turn, turns = turn*complex(cos, sin), turns+b.speed/wheelTurn
+		x[i] = sensor.rest + sensor.gain*(x[i]-dip)
 	}
 }
 
@@ -279,18 +260,16 @@ func (b *bundleRun) sound(rng *rand.Rand) []float64 {
 	v := sim.NewVibration(rng, micRate, rpm, float64(len(b.transport))/frameRate, 0.5)
 	v.Tone(32, b.mesh)
 	v.Tone(64, 0.3*b.mesh)
-	v.Tone(31, 0.01*b.pulley*b.mesh) // an uneven pulley modulates the mesh
-	v.Tone(33, 0.01*b.pulley*b.mesh)
 	v.Tone(84, b.whine)
 	for _, n := range b.notes {
 		part, first := n.covers(b.transport, exitAt+20, infraredAt["IR3b"])
 		for i := first * perFrame; i < (first+len(part))*perFrame; i++ {
-			v.Force[i] *= 1.5 + b.rattle // the note rustles into the safe
+			v.Force[i] *= 1.5 // the note rustles into the safe
 		}
 	}
 	if b.dentTurn > 0 {
 		v.Shaft = 1000 * b.speed / b.dentTurn
-		v.Defect("outer", dentOrders, 20*b.severity)
+		v.Defect("outer", dentOrders, 4)
 	}
 	x := v.Record(b.cabinet)
 	for i, value := range x {

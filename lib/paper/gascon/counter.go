@@ -2,6 +2,8 @@
 package gascon
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -22,10 +24,22 @@ type Counter struct {
 	Visits   int `json:"visits"`  // to each machine
 	Bundles  int `json:"bundles"` // in a session
 	Notes    int `json:"notes"`   // in a bundle
-	// MachineSpread and SessionSpread scale the differences between machines and
-	// between sessions. At 0 they are alike.
+	// MachineSpread scales the differences between machines. At 0 they are alike.
 	MachineSpread *float64 `json:"machine_spread"`
-	SessionSpread *float64 `json:"session_spread"`
+	// SessionSpread is the standard deviation between sessions, as a multiple of that
+	// between the bundles of one session. Each value gets Visits visits of its own.
+	SessionSpread Spreads `json:"session_spread"`
+}
+
+// Spreads is a list that a manifest may also write as one number.
+type Spreads []float64
+
+// UnmarshalJSON reads a number or a list of numbers.
+func (s *Spreads) UnmarshalJSON(text []byte) error {
+	if !bytes.HasPrefix(text, []byte("[")) {
+		text = fmt.Appendf(nil, "[%s]", text)
+	}
+	return json.Unmarshal(text, (*[]float64)(s))
 }
 
 // Cases returns the identifiers of the paper's Table 2; "0" is normal operation.
@@ -56,44 +70,52 @@ func Variables() []Variable {
 
 // Defaults returns the paper's experiment, done once on each of six machines.
 func (Counter) Defaults() any {
-	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: new(1.0), SessionSpread: new(1.0)}
+	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: new(1.0), SessionSpread: Spreads{1}}
 }
 
 // Validate bounds the settings.
 func (c Counter) Validate() error {
 	c = param.Filled(c)
+	spreads := c.SessionSpread
+	if len(spreads) == 0 {
+		return errors.New("session_spread lists no value")
+	}
+	size := c.Machines * c.Visits * c.Bundles * len(spreads)
 	return errors.Join(
 		param.Within("machines", c.Machines, 1, 1e4),
 		param.Within("visits", c.Visits, 1, 1e4),
 		param.Within("bundles", c.Bundles, 1, 1e4),
-		param.Within("machines × visits × bundles", c.Machines*c.Visits*c.Bundles, 1, 1e4),
+		param.Within("machines × visits × bundles × session spreads", size, 1, 1e4),
 		param.Within("notes", c.Notes, 1, 500),
 		param.Within("machine_spread", *c.MachineSpread, 0, 2),
-		param.Within("session_spread", *c.SessionSpread, 0, 2),
+		param.Within("the least session_spread", slices.Min(spreads), 0, 5),
+		param.Within("the greatest session_spread", slices.Max(spreads), 0, 5),
 	)
 }
 
-// Catalog lists the bundles. Within a session each denomination passes in each
-// of the four orientations.
+// Catalog lists the bundles. In 16 bundles each denomination passes in each of
+// the four orientations.
 func (c Counter) Catalog(seed uint64) *dataset.Catalog {
 	c = param.Filled(c)
 	names := lists.Map(Variables(), func(v Variable) string { return v.Name })
 	catalog := &dataset.Catalog{
 		Name:      "sim-counter",
 		Simulated: true,
-		Columns:   []string{"machine", "visit", "case", "session", "bundle", "euros", "orientation"},
+		Columns:   []string{"machine", "visit", "session_spread", "case", "session", "bundle", "euros", "orientation"},
 		Source: sim.Source{Channels: names, Record: func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return c.record(seed, r, channels)
 		}},
 	}
-	for m := 1; m <= c.Machines; m++ {
-		for visit := 1; visit <= c.Visits; visit++ {
+	for m := range c.Machines {
+		machine := "M" + strconv.Itoa(m+1)
+		for visit := range c.Visits * len(c.SessionSpread) {
 			for _, fault := range Cases() {
-				session := fmt.Sprintf("M%d/%d/%s", m, visit, fault)
+				session := fmt.Sprintf("%s/%d/%s", machine, visit+1, fault)
 				for b := range c.Bundles {
 					attr := map[string]string{
-						"machine": "M" + strconv.Itoa(m), "visit": strconv.Itoa(visit), "case": fault, "session": session,
-						"bundle": strconv.Itoa(b + 1), "euros": banknotes[b/4%4].euros, "orientation": orientations[b%4],
+						"machine": machine, "visit": strconv.Itoa(visit + 1), "case": fault, "session": session,
+						"session_spread": fmt.Sprint(c.SessionSpread[visit/c.Visits]), "bundle": strconv.Itoa(b + 1),
+						"euros": denomination(b).euros, "orientation": orientations[b%4],
 					}
 					id := session + "/" + attr["bundle"]
 					catalog.Recordings = append(catalog.Recordings, dataset.Recording{ID: id, Attr: attr})
@@ -107,12 +129,12 @@ func (c Counter) Catalog(seed uint64) *dataset.Catalog {
 // record passes one bundle and reads the named sensors. Each has a random stream
 // of its own, so a channel is the same whichever others are asked for.
 func (c Counter) record(seed uint64, r dataset.Recording, channels []string) ([]dataset.Signal, error) {
-	bundle, err := strconv.Atoi(r.Attr["bundle"])
-	if err != nil || bundle < 1 {
+	bundle, badBundle := strconv.Atoi(r.Attr["bundle"])
+	spread, badSpread := strconv.ParseFloat(r.Attr["session_spread"], 64)
+	if badBundle != nil || badSpread != nil || bundle < 1 {
 		return nil, fmt.Errorf("%s is no bundle of sim-counter", r.ID)
 	}
-	m := c.machine(seed, r)
-	m.mount(r.Attr["case"])
+	m := c.machine(seed, r, spread)
 	run := m.pass(seed, r, bundle-1, c.Notes)
 	variables := Variables()
 	signals := make([]dataset.Signal, len(channels))
@@ -124,45 +146,42 @@ func (c Counter) record(seed uint64, r dataset.Recording, channels []string) ([]
 	return signals, nil
 }
 
-// machine draws the sound machine of one bundle. Each quantity is its nominal
-// value times log-normal factors for the machine, the session and the bundle.
-func (c Counter) machine(seed uint64, r dataset.Recording) *noteMachine {
+// machine draws the counter of one bundle, with its case mounted. Each quantity is
+// its nominal value times log-normal factors for the machine, the session and the bundle.
+func (c Counter) machine(seed uint64, r dataset.Recording, sessionSpread float64) *noteMachine {
 	unit := param.Rand(seed, "counter machine", r.Attr["machine"])
 	session := param.Rand(seed, "counter session", r.Attr["session"])
 	bundle := param.Rand(seed, "counter bundle", r.ID)
-	draw := func(nominal, byMachine, bySession, byBundle float64) float64 {
-		spread := *c.MachineSpread*byMachine*unit.NormFloat64() + *c.SessionSpread*bySession*session.NormFloat64()
-		return nominal * math.Exp(spread+byBundle*bundle.NormFloat64())
+	draw := func(nominal, byMachine, byBundle float64) float64 {
+		own := sessionSpread*session.NormFloat64() + bundle.NormFloat64()
+		return nominal * math.Exp(*c.MachineSpread*byMachine*unit.NormFloat64()+byBundle*own)
 	}
+	d := defects[r.Attr["case"]]
 	m := &noteMachine{
-		speed:    draw(1, 0.01, 0.001, 0.0005),
-		friction: draw(600, 0.08, 0.03, 0.005),
-		drag:     draw(120, 0.08, 0.02, 0.01),
-		exitDrag: draw(60, 0.08, 0.02, 0.01),
-		feed:     draw(450, 0.08, 0.02, 0.01),
-		pick:     draw(4, 0.15, 0.05, 0),
-		slip:     draw(0.005, 0.2, 0.1, 0.05),
-		exitSlip: draw(0.01, 0.2, 0.1, 0.05),
-		axle2:    draw(0.02, 0.4, 0.2, 0),
-		axle4:    draw(0.02, 0.4, 0.2, 0),
-		wheel:    draw(2, 0.4, 0.2, 0),
-		pulley:   draw(4, 0.2, 0.1, 0),
-		belt:     draw(3, 0.2, 0.1, 0),
-		mesh:     draw(2, 0.15, 0.05, 0.02),
-		whine:    draw(1.5, 0.15, 0.03, 0.02),
-		ambient:  draw(23, 0.05, 0.06, 0),
-		vint:     draw(24, 0.005, 0.0003, 0.0001),
-		vaux:     draw(5, 0.005, 0.0003, 0.0001),
-		severity: draw(1, 0, 0.15, 0),
-		cabinet:  sim.Housing{Gain: draw(20, 0.15, 0.02, 0), Noise: draw(1, 0.2, 0.15, 0.05)},
+		defect:   d,
+		speed:    draw(1, 0.01, 0.001),
+		friction: draw(600+d.current, 0.08, 0.008),
+		drag:     draw(120, 0.08, 0.03),
+		exitDrag: draw(60, 0.08, 0.03),
+		feed:     draw(450, 0.08, 0.02),
+		pick:     draw(4, 0.15, 0.05),
+		slip:     draw(0.005, 0.2, 0.1) + d.moreSlip,
+		exitSlip: draw(0.01, 0.2, 0.2),
+		mesh:     draw(2*(1+d.energy[0]), 0.15, 0.04),
+		whine:    draw(1.5*(1+d.energy[1]), 0.15, 0.04),
+		ambient:  draw(23, 0.05, 0.02),
+		vint:     draw(24+d.millivolts[0]/1000, 0.005, 0.0001),
+		vaux:     draw(5+d.millivolts[1]/1000, 0.005, 0.0001),
+		cabinet:  sim.Housing{Gain: draw(20, 0.15, 0.01), Noise: draw(1, 0.2, 0.05)},
 	}
 	for _, hz := range []float64{520, 1400} {
-		m.cabinet.Modes = append(m.cabinet.Modes, sim.Mode{
-			Hz: draw(hz, 0.04, 0.005, 0), Damping: draw(0.04, 0.15, 0.03, 0), Weight: draw(0.3, 0.15, 0.03, 0),
-		})
+		ring := sim.Mode{Hz: draw(hz, 0.04, 0.002), Damping: draw(0.04, 0.15, 0.02), Weight: draw(0.3, 0.15, 0.02)}
+		m.cabinet.Modes = append(m.cabinet.Modes, ring)
 	}
 	for i := range m.doubles {
-		m.doubles[i].gain, m.doubles[i].rest = draw(1, 0.02, 0.003, 0), draw(200, 0.015, 0.0075, 0.001)
+		m.doubles[i].gain = draw(1, 0.02, 0.003)
+		m.doubles[i].rest = draw(200, 0.015, 0.01) + d.height[i]
+		m.doubles[i].relief = draw(1+d.relief[i], 0.05, 0.08)
 	}
 	return m
 }
