@@ -94,11 +94,13 @@ type Voters struct {
 // "dissent" is the share of the members' answers that differ from the vote.
 func (v Voters) Predict(x [][]float64) (Prediction, error) {
 	votes, sums := lists.Matrix(len(x), v.Classes), lists.Matrix(len(x), v.Classes)
+	var answers []Member
 	for _, member := range v.Members {
 		p, err := member.Predict(x)
 		if err != nil {
 			return Prediction{}, err
 		}
+		answers = append(answers, Member{Class: p.Class})
 		for i, class := range p.Class {
 			votes[i][class]++
 			if v.Vote == "majority" || p.Scores == nil {
@@ -117,6 +119,7 @@ func (v Voters) Predict(x [][]float64) (Prediction, error) {
 		}
 	}
 	p := FromScores(sums)
+	p.Members = answers
 	if len(x) > 0 {
 		var against float64
 		for i, class := range p.Class {

@@ -86,12 +86,14 @@ type panel struct {
 // margins had to decide.
 func (p panel) Predict(x [][]float64) (Prediction, error) {
 	votes, margins := lists.Matrix(len(x), p.Classes), lists.Matrix(len(x), p.Classes)
+	var members []Member
 	for e, expert := range p.Experts {
 		answer, err := expert.Predict(x)
 		if err != nil {
 			return Prediction{}, err
 		}
 		pair := p.Pairs[e]
+		members = append(members, Member{Class: lists.Pick(pair, answer.Class), Knows: pair})
 		for i, class := range answer.Class {
 			votes[i][pair[class]]++
 		}
@@ -110,6 +112,7 @@ func (p panel) Predict(x [][]float64) (Prediction, error) {
 		}
 	}
 	answer := FromScores(votes)
+	answer.Members = members
 	answer.Measures = map[string]float64{"tied_votes": tied / float64(max(len(x), 1))}
 	return answer, nil
 }

@@ -38,6 +38,8 @@ type Prediction struct {
 	// Measures are the model's own figures for these rows, such as a map's
 	// quantisation error. They are reported beside the metrics.
 	Measures map[string]float64
+	// Members holds what each member of a committee, or each expert, answered.
+	Members []Member
 }
 
 // A Learner is a kind of model with its hyperparameters set. The same data and
