@@ -1,8 +1,10 @@
 package gascon
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -26,4 +28,29 @@ func Board() feature.Board {
 		{Span: whole, Channels: []string{"Mic"}, Bands: &bands},
 	}
 	return board
+}
+
+// Passages returns what [Board] keeps of one channel of a bundle: a signal for
+// each note, over the span of the gate that reads the channel.
+func Passages(bundle feature.Window, channel string) ([]dataset.Signal, error) {
+	board := Board()
+	at := slices.IndexFunc(board.Gates, func(g feature.Gate) bool { return slices.Contains(g.Channels, channel) })
+	if at < 0 {
+		return nil, fmt.Errorf("no gate reads the channel %q", channel)
+	}
+	gater, err := board.Gater(bundle.Channels)
+	if err != nil {
+		return nil, err
+	}
+	var passages []dataset.Signal
+	err = gater.Replay(bundle, func(note feature.Item) error {
+		from, to, ok := note.Find(board.Gates[at].Span)
+		if ok {
+			s := note.Cut(channel, from, to)
+			s.Samples = slices.Clone(s.Samples) // the gater reuses its own
+			passages = append(passages, s)
+		}
+		return nil
+	})
+	return passages, err
 }

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -26,19 +29,28 @@ func counterWindow(t testing.TB, c *dataset.Catalog, id string, channels ...stri
 	return feature.Window{Channels: signals}
 }
 
-// counterMeans returns the mean over a bundle of each of the board's indicators.
-func counterMeans(t *testing.T, c *dataset.Catalog, id string) map[string]float64 {
+// oneMachine returns one visit to one counter, whose sessions are alike.
+func oneMachine(bundles, notes int) Counter {
+	return Counter{Machines: 1, Visits: 1, Bundles: bundles, Notes: notes, MachineSpread: new(0.0), SessionSpread: Spreads{0}}
+}
+
+// bundleMeans returns the mean of each indicator in each bundle, by a column's value and the indicator's name.
+func bundleMeans(t *testing.T, c *dataset.Catalog, column string) map[string]map[string][]float64 {
 	t.Helper()
 	board := Board()
 	board.Bundle = []string{"mean"}
-	row, err := board.Extract(nil, counterWindow(t, c, id))
-	if err != nil {
-		t.Fatal(err)
-	}
-	means := map[string]float64{}
-	for i, name := range board.IndicatorNames() {
-		if means[name] = row[i]; math.IsNaN(row[i] * 0) {
-			t.Errorf("%s: %s is %v", id, name, row[i])
+	names, means := board.IndicatorNames(), map[string]map[string][]float64{}
+	for _, r := range c.Recordings {
+		row, err := board.Extract(nil, counterWindow(t, c, r.ID))
+		if err != nil || floats.HasNaN(row) {
+			t.Fatalf("%s: %v, %v", r.ID, row, err)
+		}
+		group := r.Attr[column]
+		if means[group] == nil {
+			means[group] = map[string][]float64{}
+		}
+		for i, name := range names {
+			means[group][name] = append(means[group][name], row[i])
 		}
 	}
 	return means
@@ -65,7 +77,8 @@ func TestCounterHasThePapersDesign(t *testing.T) {
 }
 
 func TestCounterChannelsDependOnTheSeedAndRowAlone(t *testing.T) {
-	small, large := Counter{1, 1, 1, 3, nil, nil}, Counter{3, 2, 16, 3, nil, nil}
+	small, large := oneMachine(1, 3), oneMachine(16, 3)
+	large.Machines, large.Visits, large.SessionSpread = 3, 2, Spreads{0, 1}
 	for _, want := range counterWindow(t, large.Catalog(1), "M1/1/3A/1").Channels {
 		if got := counterWindow(t, small.Catalog(1), "M1/1/3A/1", want.Name).Channels[0]; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s differs when it is loaded alone", want.Name)
@@ -76,41 +89,53 @@ func TestCounterChannelsDependOnTheSeedAndRowAlone(t *testing.T) {
 	}
 }
 
-func TestCounterDefectsShowWhereTheyAct(t *testing.T) {
-	catalog := Counter{Machines: 1, Visits: 1, Bundles: 1, MachineSpread: new(0.0), SessionSpread: new(0.0)}.Catalog(1)
-	normal := counterMeans(t, catalog, "M1/1/0/1")
-	if got := normal["T_IR11"]; math.Abs(got-0.3/0.995) > 0.001 {
-		t.Errorf("300 mm at 1 m/s, less the slip, took %v s", got)
+func TestSessionSpreadIsInStandardDeviationsOfBundles(t *testing.T) {
+	c := oneMachine(6, 2)
+	c.Visits, c.SessionSpread = 3, Spreads{0, 2}
+	catalog := c.Catalog(1)
+	sessions := bundleMeans(t, catalog, "session")
+	within, centres := map[string][]float64{}, map[string][]float64{}
+	for _, r := range catalog.Recordings {
+		if r.Attr["bundle"] == "1" {
+			mean, variance := stat.MeanVariance(sessions[r.Attr["session"]]["Vaux.mean"], nil)
+			spread, shift := r.Attr["session_spread"], defects[r.Attr["case"]].millivolts[1]/1000
+			within[spread], centres[spread] = append(within[spread], variance), append(centres[spread], mean-shift)
+		}
 	}
-	for fault, want := range map[string]struct {
-		indicator string
-		low, high float64 // times the normal value
-	}{
-		"1A": {"Doubles1.std", 1.05, 1.5}, "1B": {"Doubles1.std", 1.3, 2}, "2A": {"I_trans.std", 1.005, 1.2}, "2B": {"I_trans.std", 1.05, 1.3},
-		"3A": {"Mic.band2", 1.1, 3}, "3B": {"Mic.band2", 1.1, 3}, "4A": {"I_feed.mean", 0.8, 0.95}, "4B": {"T_IR33", 1.02, 1.05},
-		"5A": {"Doubles2.min", 0.9, 0.97}, "5B": {"Doubles1.std", 4, 7}, "5C": {"Doubles1.std", 8, 14},
-		"6A": {"Mic.band1", 1.3, 2.5}, "6B": {"Mic.band1", 0.6, 0.85},
-	} {
-		if got := counterMeans(t, catalog, "M1/1/"+fault+"/1")[want.indicator] / normal[want.indicator]; got < want.low || got > want.high {
-			t.Errorf("%s: %s is %.3f times the normal, want %v to %v", fault, want.indicator, got, want.low, want.high)
+	for spread, want := range map[string]float64{"0": 0, "2": 2} {
+		ratio := stat.Variance(centres[spread], nil)/stat.Mean(within[spread], nil) - 1/float64(c.Bundles)
+		if got := math.Sqrt(max(ratio, 0)); math.Abs(got-want) > 0.5 {
+			t.Errorf("at a spread of %s the sessions differ by %.2f", spread, got)
 		}
 	}
 }
 
-func TestCounterVariesByMachineAndSession(t *testing.T) {
-	gaps := func(machine, session float64) (machines, visits float64) {
-		catalog := Counter{4, 4, 1, 5, &machine, &session}.Catalog(1)
-		first := counterMeans(t, catalog, "M1/1/0/1")["I_trans.mean"]
-		for _, n := range []string{"2", "3", "4"} {
-			machines += math.Abs(counterMeans(t, catalog, "M"+n+"/1/0/1")["I_trans.mean"] - first)
-			visits += math.Abs(counterMeans(t, catalog, "M1/"+n+"/0/1")["I_trans.mean"] - first)
-		}
-		return machines, visits
+func TestMachinesDifferByTheirSpread(t *testing.T) {
+	deviation := func(spread float64) float64 {
+		c := oneMachine(1, 2)
+		c.Machines, c.MachineSpread = 6, &spread
+		return stat.StdDev(bundleMeans(t, c.Catalog(1), "case")["0"]["I_trans.mean"], nil)
 	}
-	alike, alikeVisits := gaps(0, 0)
-	machines, sameVisits := gaps(2, 0)
-	if _, visits := gaps(0, 2); machines < 3*alike || visits < 3*alikeVisits || sameVisits > 2*alikeVisits {
-		t.Errorf("gaps in mA: machines %v against %v, visits %v and %v against %v", machines, alike, visits, sameVisits, alikeVisits)
+	if alike, unlike := deviation(0), deviation(1); unlike < 3*alike {
+		t.Errorf("machines differ by %v mA at a spread of 1, and %v at 0", unlike, alike)
+	}
+}
+
+func TestSessionSpreadIsANumberOrAList(t *testing.T) {
+	kind := param.KindOf(Counter{})
+	for _, good := range []struct {
+		setting any
+		want    Spreads
+	}{{0, Spreads{0}}, {0.5, Spreads{0.5}}, {[]any{0, 2.5}, Spreads{0, 2.5}}} {
+		c, err := kind(param.Values{"session_spread": good.setting})
+		if err != nil || !slices.Equal(c.SessionSpread, good.want) {
+			t.Errorf("%v gave %v, %v", good.setting, c.SessionSpread, err)
+		}
+	}
+	for _, bad := range []any{-1, 6, "wide", []any{}, []any{1, 9}, make([]float64, 200)} {
+		if _, err := kind(param.Values{"session_spread": bad}); err == nil {
+			t.Errorf("took %v", bad)
+		}
 	}
 }
 

@@ -31,9 +31,9 @@ var defects = map[string]defect{
 		current: -54, height: [2]float64{48, 36}, relief: [2]float64{0.25, 0},
 		millivolts: [2]float64{1, 0}, energy: [2]float64{0, -0.19},
 	},
-	"5B": {current: -26, height: [2]float64{18, -20}, relief: [2]float64{0, 0.8}, dip: [2]float64{65, 0}},
+	"5B": {current: -26, height: [2]float64{18, -20}, relief: [2]float64{0, 0.8}, dip: [2]float64{70, 0}},
 	"5C": {
-		current: -36, height: [2]float64{36, -20}, relief: [2]float64{0, 0.8}, dip: [2]float64{130, 22},
+		current: -36, height: [2]float64{36, -20}, relief: [2]float64{0, 0.8}, dip: [2]float64{140, 22},
 		millivolts: [2]float64{4, 0},
 	},
 	"6A": {
