@@ -99,6 +99,12 @@ func (s search) evaluate(ctx context.Context, f task.Fold, estimates []Estimate)
 	}
 	measures := map[string]float64{}
 	maps.Copy(measures, prediction.Measures)
+	if len(prediction.Members) > 0 {
+		accuracy, ok := prediction.MemberAccuracy(f.Test.Data().Y)
+		if ok {
+			measures["member_accuracy"] = accuracy
+		}
+	}
 	for _, kind := range estimates {
 		folds, predictions, err := s.estimate(ctx, kind, f, classifier)
 		if err != nil {

@@ -328,3 +328,34 @@ features = ["time", "spectrum", "wavelet-packet"]`)
 	// by-window: leaky true, beats chance true
 	// by-bearing: leaky false, beats chance false
 }
+
+func TestSweepOfWhereAndMemberAccuracy(t *testing.T) {
+	m := parse(t, strings.Split(smallFleet, "[[split]]")[0]+`
+[[split]]
+name = "pair"
+hold_out = "window"
+folds = 2
+sweep = { where.load = [0, 1] }
+[[model]]
+kind = "knn"
+features = ["time"]
+settings = { experts = true }`)
+	r := run(t, m, Options{})
+	for _, load := range []string{"0", "1"} {
+		split := "pair[where.load=" + load + "]"
+		cell, err := r.Cell(split, "knn")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, _ := cell.Split.Task.Column("load")
+		if !slices.Equal(got, []string{load}) {
+			t.Errorf("%s has the loads %v", split, got)
+		}
+		// Two classes have one expert, whose answers are the vote.
+		vote, _ := cell.Scores.Of("accuracy")
+		member, err := cell.Scores.Of("member_accuracy")
+		if err != nil || math.Abs(member.Value-vote.Value) > 1e-12 {
+			t.Errorf("%s: the expert scores %v and the vote %v (%v)", split, member.Value, vote.Value, err)
+		}
+	}
+}

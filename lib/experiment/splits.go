@@ -75,15 +75,21 @@ func (s Split) sweep() (all []param.Values, err error) {
 
 func (p splitPoint) name() string { return p.point.Name }
 
-// with returns a copy of s in which the given keys are set.
+// with returns a copy of s in which the given keys are set. The key where.COLUMN sets one column of where.
 func (s Split) with(point param.Values) (changed Split, err error) {
 	if len(point) == 0 {
 		return s, nil
 	}
-	point = param.Overlay(point)
-	for _, key := range []string{eval.SourceKey, eval.TargetKey} {
-		if point[key] != nil { // a point may name one value for a list
-			point[key] = param.Items(point[key])
+	keys := param.Values{}
+	for key, value := range point {
+		column, isColumn := strings.CutPrefix(key, "where.")
+		switch {
+		case isColumn:
+			s.Where = param.Overlay(s.Where, param.Values{column: value})
+		case key == eval.SourceKey || key == eval.TargetKey: // a point may name one value for a list
+			keys[key] = param.Items(value)
+		default:
+			keys[key] = value
 		}
 	}
 	var table param.Values
@@ -91,7 +97,7 @@ func (s Split) with(point param.Values) (changed Split, err error) {
 	if err := cmp.Or(err, toml.Unmarshal(text, &table)); err != nil {
 		return s, err
 	}
-	text, err = toml.Marshal(param.Overlay(table, point))
+	text, err = toml.Marshal(param.Overlay(table, keys))
 	if err != nil {
 		return s, err
 	}

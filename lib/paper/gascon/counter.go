@@ -68,6 +68,9 @@ func Variables() []Variable {
 	}
 }
 
+// Channels returns the names of the [Variables].
+func Channels() []string { return lists.Map(Variables(), func(v Variable) string { return v.Name }) }
+
 // Defaults returns the paper's experiment, done once on each of six machines.
 func (Counter) Defaults() any {
 	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: new(1.0), SessionSpread: Spreads{1}}
@@ -97,12 +100,11 @@ func (c Counter) Validate() error {
 // the four orientations.
 func (c Counter) Catalog(seed uint64) *dataset.Catalog {
 	c = param.Filled(c)
-	names := lists.Map(Variables(), func(v Variable) string { return v.Name })
 	catalog := &dataset.Catalog{
 		Name:      "sim-counter",
 		Simulated: true,
 		Columns:   []string{"machine", "visit", "session_spread", "case", "session", "bundle", "euros", "orientation"},
-		Source: sim.Source{Channels: names, Record: func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
+		Source: sim.Source{Channels: Channels(), Record: func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return c.record(seed, r, channels)
 		}},
 	}

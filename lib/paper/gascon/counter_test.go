@@ -17,9 +17,7 @@ import (
 func counterWindow(t testing.TB, c *dataset.Catalog, id string, channels ...string) feature.Window {
 	t.Helper()
 	if channels == nil {
-		for _, v := range Variables() {
-			channels = append(channels, v.Name)
-		}
+		channels = Channels()
 	}
 	at := slices.IndexFunc(c.Recordings, func(r dataset.Recording) bool { return r.ID == id })
 	signals, _, err := c.Source.Load(t.Context(), c.Recordings[at], channels)
