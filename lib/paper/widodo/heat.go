@@ -10,8 +10,9 @@ import (
 
 // The simulated camera has a fixed scale, on which a sound housing is partly red.
 const (
-	Coldest, Hottest = 20.0, 45.0 // °C at the ends of [Palette]
-	Red              = "#c80e62"  // the coldest colour of [Palette] that is red, by its hue of 333°
+	Coldest = 20.0      // °C at the cold end of [Palette]
+	Hottest = 45.0      // °C at its hot end
+	Red     = "#c80e62" // the coldest colour of [Palette] that is red, by its hue of 333°
 
 	frameSize = 256
 	netd      = 0.03 // the camera's noise in kelvin
