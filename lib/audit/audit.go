@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
-	"github.com/faultlab-go/faultlab/lib/internal/trace"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
@@ -18,6 +17,16 @@ const (
 	Warning  = "warning"  // worth a look, and no failure of the audit
 )
 
+// The checks that other code refers to.
+const (
+	UnitsCheck      = "units"
+	FalseUnitsCheck = "false-units"
+
+	attributeCheck = "attribute"
+	conditionCheck = "condition"
+	nestedCheck    = "nested"
+)
+
 // A Finding is one result of an audit.
 type Finding struct {
 	Split  string `json:"split"` // empty where it is about the data as a whole
@@ -25,6 +34,28 @@ type Finding struct {
 	Level  string `json:"level"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix"`
+
+	// Expected marks a leak of a split that is leaky by design, in a study that has an honest split too.
+	Expected bool `json:"expected,omitempty"`
+}
+
+// Fails reports whether the finding fails the audit.
+func (f Finding) Fails() bool { return f.Level != Warning && !f.Expected }
+
+// Confounded reports whether a split has no unit on both sides, and yet its score is no test of the fault:
+// a model reads a condition that gives the class away, or the classes are nested in a setting.
+func Confounded(found []Finding, split string) bool {
+	confounded := false
+	for _, f := range found {
+		switch {
+		case f.Split != "" && f.Split != split:
+		case f.Check == UnitsCheck || f.Check == FalseUnitsCheck:
+			return false
+		case f.Level == Confound && (f.Check == conditionCheck || f.Check == nestedCheck):
+			confounded = true
+		}
+	}
+	return confounded
 }
 
 // Refusal returns the first of the findings as an error, or nil.
@@ -40,11 +71,13 @@ type Split struct {
 	Name     string
 	Task     *task.Task // the view that was cut
 	Folds    []task.Fold
-	NewUnits bool // its score will be taken for a score on new units
+	NewUnits bool // its rule keeps the units apart, or is meant to
 	AnyUnit  bool // it stands for holding out any unit, whichever units happen to share a fold
 }
 
 type auditor struct {
+	described []string // see attributes
+
 	task     *task.Task
 	features []*task.Task
 }
@@ -56,26 +89,33 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 	a := &auditor{task: t, features: features}
 	giveaways := a.giveaways()
 	stop = Refusal(giveaways)
-	found = slices.Concat(giveaways, loneClasses(t), a.confounds(t), faultyChannels(t), doubtfulFiles(t), MixedRates(t))
+	found = slices.Concat(giveaways, loneClasses(t), a.confounds(t), levels(t), faultyChannels(t), doubtfulFiles(t), MixedRates(t))
 	copies := a.copies()
 	if len(copies) > 0 {
 		found = append(found, Finding{Check: "copies", Level: Leak, Fix: dropCopies,
-			Detail: "identical or rescaled copies, whole or in part, under different names: " + a.listCopies(copies)})
+			Detail: "these recordings are copies of each other, whole or in part, and perhaps rescaled, resampled, filtered or with added noise: " + a.listCopies(copies)})
 	}
 	whole := slices.Clone(found)
 	isNew := func(f Finding) bool {
 		return !slices.ContainsFunc(whole, func(g Finding) bool { return f.Check == g.Check && f.Fix == g.Fix })
 	}
+	hasHonest := slices.ContainsFunc(splits, func(s Split) bool { return s.NewUnits })
 	for _, s := range splits {
 		own := leaks(s.Task, s.Folds)
 		if len(own) > 0 && len(features) > 0 {
 			own = append(own, nearness(s.Folds[0].Train.WithFeaturesOf(features[0]), s.Folds[0].Test.WithFeaturesOf(features[0]))...)
 		}
+		for i := range own {
+			own[i].Expected = hasHonest && !s.NewUnits
+		}
+		if s.NewUnits {
+			own = slices.Concat(own, FalseUnits(s.Task, s.Folds), a.nested(s))
+		}
 		if across := a.across(s, copies); len(across) > 0 {
 			own = append(own, Finding{Check: "copies", Level: Leak, Detail: "copies are on both sides: " + a.listCopies(across), Fix: dropCopies})
 			across = slices.DeleteFunc(across, a.oneUnit)
 			if stop == nil && len(across) > 0 && s.NewUnits {
-				stop = fmt.Errorf("split %s claims new units, but has identical or rescaled copies on both sides: %s; %s",
+				stop = fmt.Errorf("split %s claims new units, but has copies on both sides: %s; %s",
 					s.Name, a.listCopies(across), dropCopies)
 			}
 		}
@@ -99,24 +139,9 @@ func MixedRates(t *task.Task) []Finding {
 	return nil
 }
 
-func faultyChannels(t *task.Task) (found []Finding) {
-	for c, channel := range t.Spec().Channels {
-		report := func(check, fix string, faulty func(trace.Trace) bool) {
-			rows := lists.Filter(t.FirstRows(), func(r task.Row) bool { return faulty(t.Surveys()[r.Recording].Traces[c]) })
-			if len(rows) > 0 {
-				found = append(found, Finding{Check: check, Level: Warning, Fix: fix,
-					Detail: fmt.Sprintf("channel %s is %s in %s", channel, check, listRecordings(t, lists.Map(rows, recordingOf)))})
-			}
-		}
-		report("dead", "its samples never change: check the sensor, or leave the channel or the recordings out",
-			func(t trace.Trace) bool { return t.Dead })
-		report("clipped", "its samples pile up at a limit: record with more range, or leave the recordings out",
-			func(t trace.Trace) bool { return t.Clipped })
-	}
-	return found
-}
-
 func recordingOf(r task.Row) int { return r.Recording }
+
+func classOf(r task.Row) int { return r.Class }
 
 func listRecordings(t *task.Task, recordings []int) string {
 	return lists.Text(lists.Map(recordings, func(r int) string { return t.Catalog().Recordings[r].ID }))

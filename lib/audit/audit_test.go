@@ -58,9 +58,9 @@ func TestConfound(t *testing.T) {
 		"every size for every class":   {[]int{3, 3, 3}, func(u string, _ int) any { return u[1:] }, ""},
 	} {
 		s := tasktest.Fleet(c.units, 2, 0)
-		found := confound(s, "x", func(r task.Row) string { return fmt.Sprint(c.value(s.UnitNames()[r.Unit], r.Recording%2)) })
-		if (c.want == "") != (len(found) == 0) || len(found) > 0 && !strings.Contains(found[0].Detail, "tells "+c.want+" from") {
-			t.Errorf("%s: got %v, want %q", name, found, c.want)
+		told := tellByCell(s, func(r task.Row) string { return fmt.Sprint(c.value(s.UnitNames()[r.Unit], r.Recording%2)) })
+		if (c.want == "") != (told == nil) || told != nil && lists.Text(told.classes) != c.want {
+			t.Errorf("%s: got %v, want %q", name, told, c.want)
 		}
 	}
 }
@@ -70,9 +70,12 @@ func TestMeasuredNumbersSeldomConfoundByChance(t *testing.T) {
 	for apart, want := range map[float64][2]int{0: {0, 5}, 10: {100, 100}} {
 		rng, found := param.Rand(1), 0
 		for range 100 {
-			found += len(confound(s, "length", func(r task.Row) string {
+			told := tellByCell(s, func(r task.Row) string {
 				return fmt.Sprint(float64(rng.IntN(1000))/1000 + apart*float64(min(r.Class, 1)))
-			}))
+			})
+			if told != nil {
+				found++
+			}
 		}
 		if found < want[0] || found > want[1] {
 			t.Errorf("with one class %v apart, %d of 100 are confounded", apart, found)

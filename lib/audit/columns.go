@@ -11,8 +11,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-func (a *auditor) cell(column string) func(task.Row) string {
-	return func(r task.Row) string { return a.task.Recording(r).Cell(column) }
+func cell(t *task.Task, column string) func(task.Row) string {
+	return func(r task.Row) string { return t.Recording(r).Cell(column) }
 }
 
 // rises reports a column of numbers that only rise, in too many rows for chance.
@@ -44,7 +44,7 @@ func (a *auditor) giveaways() (found []Finding) {
 		switch {
 		case rises(a.task.Catalog(), column):
 			fault = "only rises, as a row's number or time does"
-		case a.task.Catalog().Repeats(column) && len(confound(a.task, column, a.cell(column))) > 0:
+		case a.task.Catalog().Repeats(column) && tellByCell(a.task, cell(a.task, column)) != nil:
 			fault = "gives the label away"
 		default:
 			continue

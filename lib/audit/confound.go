@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -20,20 +19,34 @@ const giveaway = 0.9
 // A sample is one recording, as the test of an attribute sees it.
 type sample struct{ value, unit, class int }
 
-// confound reports whether an attribute alone tells some classes from the rest on held-out
-// units. Cell gives its value in a row's recording; empty ones are passed over. Each recording
-// is given the commonest class among the other units' recordings with its value or, for
-// numbers, with the nearest value.
-func confound(t *task.Task, attribute string, cell func(task.Row) string) []Finding {
+// A telling says which classes something tells from the rest, and with what balanced accuracy.
+type telling struct {
+	classes []string
+	score   float64
+}
+
+func (t *telling) String() string {
+	return fmt.Sprintf("alone tells %s from the other classes, with a balanced accuracy of %.2f on held-out units",
+		lists.Text(t.classes), t.score)
+}
+
+// tellByCell tests a value that each recording has.
+func tellByCell(t *task.Task, cell func(task.Row) string) *telling {
 	recordings := t.FirstRows()
-	values := lists.Map(recordings, cell)
+	return tellClasses(t, recordings, lists.Map(recordings, cell))
+}
+
+// tellClasses returns the classes that the rows' values alone tell from the rest on held-out units, or nil.
+// Each row is given the most common class among the other units' rows with its value or, for
+// numbers, with the nearest value. Empty values are ignored.
+func tellClasses(t *task.Task, rows []task.Row, values []string) *telling {
 	names, numbers := attributeValues(values)
 	place := make(map[string]int, len(names))
 	for i, name := range names {
 		place[name] = i
 	}
 	var samples []sample
-	for i, r := range recordings {
+	for i, r := range rows {
 		if values[i] != "" {
 			samples = append(samples, sample{place[values[i]], r.Unit, r.Class})
 		}
@@ -42,41 +55,40 @@ func confound(t *task.Task, attribute string, cell func(task.Row) string) []Find
 	if len(names) < 2 {
 		return nil
 	}
-	best, told := tell(samples, len(names), classes, numbers)
+	best, mean, told := tell(samples, len(names), classes, numbers)
 	if best < giveaway {
 		return nil
 	}
-	if 2*len(names) > len(samples) && numbers != nil && byChance(best, samples, classes, numbers) {
+	if 2*len(names) > len(samples) && numbers != nil && byChance(best+mean, samples, classes, numbers) {
 		return nil
 	}
-	return []Finding{{
-		Check: "attribute", Level: Confound,
-		Detail: fmt.Sprintf("%s alone tells %s from the other classes, with a balanced accuracy of %.2f on held-out units", attribute, lists.Text(lists.Pick(t.Classes(), told)), best),
-		Fix:    fmt.Sprintf("record every class at the same values of %s, or keep one value with `where`; never let it into the features", attribute),
-	}}
+	return &telling{lists.Pick(t.Classes(), told), best}
 }
 
-// byChance reports whether shuffled numbers often score as well, and no gap wider than half
-// their range parts them. Among a few measured speeds or lengths, two of a class are often neighbours.
+// byChance reports whether shuffled numbers often score as well. Among a few measured speeds or lengths, two of a
+// class are often neighbours. It is no chance where wide gaps part the numbers: one gap of over half their
+// range, or one less than there are classes that together cover nine tenths of it.
 func byChance(score float64, samples []sample, classes int, numbers []float64) bool {
 	const shuffles, allowed = 200, 1
-	for i := 1; i < len(numbers); i++ {
-		if 2*(numbers[i]-numbers[i-1]) > numbers[len(numbers)-1]-numbers[0] {
-			return false
-		}
+	span := numbers[len(numbers)-1] - numbers[0]
+	gaps := lists.Map(lists.Count(len(numbers)-1), func(i int) float64 { return (numbers[i+1] - numbers[i]) / span })
+	slices.Sort(gaps)
+	if gaps[len(gaps)-1] > 0.5 || len(samples) >= 2*classes && lists.Sum(gaps[max(0, len(gaps)-classes+1):]) > 0.9 {
+		return false
 	}
 	rng, shuffled, reached := param.Rand(0, "confound"), slices.Clone(samples), 0
 	for n := 0; n < shuffles && reached <= allowed && len(samples) <= 1000; n++ {
 		rng.Shuffle(len(shuffled), func(i, j int) { shuffled[i].value, shuffled[j].value = shuffled[j].value, shuffled[i].value })
-		if got, _ := tell(shuffled, len(numbers), classes, numbers); got >= score {
+		if best, mean, _ := tell(shuffled, len(numbers), classes, numbers); best+mean >= score {
 			reached++
 		}
 	}
 	return reached > allowed
 }
 
-// tell returns the classes that the samples' values best tell from the rest, and how well.
-func tell(samples []sample, values, classes int, numbers []float64) (best float64, told []int) {
+// tell returns the classes that the samples' values best tell from the rest, and how well. The
+// mean is that of telling each class from the rest.
+func tell(samples []sample, values, classes int, numbers []float64) (best, mean float64, told []int) {
 	counts := lists.Matrix(values, classes)
 	for _, x := range samples {
 		counts[x.value][x.class]++
@@ -92,7 +104,12 @@ func tell(samples []sample, values, classes int, numbers []float64) (best float6
 			best, told = score, group
 		}
 	}
-	return best, told
+	for class := range classes {
+		if score := twoWay(confusion, []int{class}); !math.IsNaN(score) {
+			mean += score / float64(classes)
+		}
+	}
+	return best, mean, told
 }
 
 // attributeValues returns the distinct values in order, and their numbers if all are numbers.
@@ -199,34 +216,6 @@ func twoWay(c [][]float64, group []int) float64 {
 	return (right[0]/all[0] + right[1]/all[1]) / 2
 }
 
-// confounds tests the rate, the length and each attribute of the catalog. A column
-// that mostly differs from row to row is a name, a checksum or a measurement.
-func (a *auditor) confounds(t *task.Task) (found []Finding) {
-	spec, surveys := t.Spec(), t.Surveys()
-	signals := len(spec.Channels) > 0
-	if signals {
-		found = confound(t, "rate", func(r task.Row) string {
-			return strconv.FormatFloat(surveys[r.Recording].Traces[0].Rate, 'g', 3, 64)
-		})
-		if len(found) > 0 && spec.Rate > 0 {
-			found[0].Level = Warning
-			found[0].Fix = "the manifest resamples them, which leaves only what the recorder's own filters did; record every class at one rate to be sure"
-		}
-		found = append(found, confound(t, "length", func(r task.Row) string {
-			return strconv.Itoa(surveys[r.Recording].Traces[0].Samples)
-		})...)
-	}
-	for _, column := range t.Catalog().Columns {
-		if column == spec.Label || column == spec.Unit || column == "rate" && signals || column == "file" || strings.HasPrefix(column, "file.") {
-			continue
-		}
-		if column == "rpm" || a.task.Catalog().Repeats(column) {
-			found = append(found, confound(t, column, a.cell(column))...)
-		}
-	}
-	return found
-}
-
 // loneClasses reports the classes that have one unit.
 func loneClasses(t *task.Task) []Finding {
 	var lone []string
@@ -238,7 +227,7 @@ func loneClasses(t *task.Task) []Finding {
 		return nil
 	}
 	return []Finding{{Check: "one-unit", Level: Confound,
-		Detail: "a class with one unit cannot be told from that unit: " + lists.Text(lone),
+		Detail: "these classes have only one unit, so a model may learn the unit and not the fault: " + lists.Text(lone),
 		Fix:    secondUnitFix(t)}}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-const dropCopies = "keep one of each in the catalog, or leave out a channel that they share by design"
+const dropCopies = "keep only one recording of each group in the catalog, or remove a channel that they share by design"
 
 // copies returns the groups of recordings that are copies of each other. In a
 // feature table they are rows that agree in features too detailed to agree by chance.
@@ -25,8 +25,25 @@ func (a *auditor) copies() [][]int {
 		})
 	} else {
 		groups = trace.Copies(lists.Map(recordings, func(r int) []trace.Trace { return a.task.Surveys()[r].Traces }))
+		groups = append(groups, a.alteredCopies(recordings, groups)...)
 	}
 	return lists.Map(groups, func(group []int) []int { return lists.Pick(recordings, group) })
+}
+
+// alteredCopies returns the groups of resampled, filtered or noisy copies that the exact groups do not cover. It ignores
+// those within one unit: they do no harm, and a machine that repeats its stroke exactly would look the same.
+func (a *auditor) alteredCopies(recordings []int, exact [][]int) [][]int {
+	if isConfirmed(a.task, a.task.Spec().Unit) {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, group := range exact {
+		known[lists.Ranges(group)] = true
+	}
+	groups := trace.AlteredCopies(lists.Map(recordings, func(r int) []trace.Grain { return a.task.Surveys()[r].Grains }))
+	return lists.Filter(groups, func(group []int) bool {
+		return !known[lists.Ranges(group)] && !a.oneUnit(lists.Pick(recordings, group))
+	})
 }
 
 // detailed reports a row of eight different values, or of three with five or more digits.

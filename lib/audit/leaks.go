@@ -19,7 +19,7 @@ func leaks(t *task.Task, folds []task.Fold) []Finding {
 	}
 	fix := unitsFix(t, len(units))
 	names := t.UnitNames()
-	found := []Finding{{Check: "units", Level: Leak, Fix: fix,
+	found := []Finding{{Check: UnitsCheck, Level: Leak, Fix: fix,
 		Detail: fmt.Sprintf("%d of %d units are on both sides: %s", len(units), len(names), lists.Text(lists.Pick(names, units)))}}
 	recordings := task.OnBothSides(folds, recordingOf)
 	if len(recordings) == 0 {
@@ -78,10 +78,10 @@ func nearness(trainRows, testRows *task.Task) []Finding {
 	slices.Sort(ratios)
 	median := ratios[len(ratios)/2]
 	f := Finding{Check: "nearness", Level: Leak, Fix: "report the score on held-out units, and not this one",
-		Detail: fmt.Sprintf("test windows lie %.1f times nearer to training than with their own unit held out", median)}
+		Detail: fmt.Sprintf("test windows are %.1f times nearer to training than they would be with their own unit held out", median)}
 	if median < 1.05 {
 		f.Level = Warning
-		f.Detail = "most test windows lie no nearer to training than with their own unit held out, but a model may still know the unit"
+		f.Detail = "most test windows are no nearer to their own unit than to other units, but a model may still recognise the unit"
 	}
 	return []Finding{f}
 }

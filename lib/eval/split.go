@@ -66,7 +66,12 @@ func asSplit(s Splitter) Split {
 // A Plan is a split that has been cut into folds.
 type Plan struct {
 	SplitPoint
-	Leaky    bool   // some fold has a unit on both sides
+	// Leaky says that its score is not honest: some fold has a unit on both sides, or it is Confounded.
+	Leaky bool
+	// Confounded says that the units are new, but something other than the fault decides the score.
+	// The audit at the start of a run sets it; see [audit.Confounded].
+	Confounded bool
+
 	Headline string // the study's or, where the split tests one class, its recall or false-alarm rate
 	Tests    []Test // between its models, on the headline metric
 
@@ -93,6 +98,11 @@ func (p *Plan) check() error {
 		return fmt.Errorf("split %s: %w", p.Name, err)
 	}
 	return nil
+}
+
+// KeepsUnitsApart reports whether no fold has the name of a unit on both sides. The audit may still find the split leaky.
+func (p *Plan) KeepsUnitsApart() bool {
+	return !p.Leaky || !slices.ContainsFunc(p.Folds, task.Fold.Leaky)
 }
 
 // Splitter returns the rule that the plan was cut by.
@@ -126,7 +136,7 @@ func newPlan(t *task.Task, s Splitter, seed uint64) (*Plan, error) {
 	if err := p.cut(t, seed); err != nil {
 		return nil, fmt.Errorf("split %s: %w", p.Name, err)
 	}
-	p.Leaky = slices.ContainsFunc(p.Folds, task.Fold.Leaky)
+	p.Leaky = slices.ContainsFunc(p.Folds, task.Fold.Leaky) || len(audit.FalseUnits(p.Task, p.Folds)) > 0
 	return p, nil
 }
 

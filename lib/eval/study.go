@@ -154,7 +154,7 @@ func (j *Job) Audit() (found []audit.Finding, stop error) {
 	ranks := lists.Map(lists.Count(len(j.Models)), rank)
 	order := slices.SortedFunc(slices.Values(lists.Count(len(ranks))), func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
 	return audit.Check(j.Task, lists.Pick(j.features, order), lists.Map(j.Plans, func(p *Plan) audit.Split {
-		return audit.Split{Name: p.Name, Task: p.Task, Folds: p.Folds, NewUnits: !p.Leaky || p.HoldsOutUnit(),
+		return audit.Split{Name: p.Name, Task: p.Task, Folds: p.Folds, NewUnits: p.KeepsUnitsApart() || p.HoldsOutUnit(),
 			AnyUnit: byDefault(p.Splitter(), p.Task)}
 	}))
 }
@@ -175,6 +175,9 @@ func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
 	}
 	fits := 0
 	for _, p := range j.Plans {
+		if audit.Confounded(r.Audit, p.Name) {
+			p.Leaky, p.Confounded = true, true
+		}
 		inner := sync.OnceValue(func() int {
 			folds, _ := InnerFolds(p.Folds[0].Train, p.split, p.Folds[0].Seed) // the fit reports that there is none
 			return len(folds)

@@ -17,6 +17,7 @@ func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 	}
 	d := m.Data
 	spec := d.spec()
+	spec.Confirmed = d.Confirmed
 	splits, err := m.splitPoints()
 	if err != nil {
 		return nil, err

@@ -53,6 +53,9 @@ type Data struct {
 	Healthy []any    `toml:"healthy,omitempty"`
 	Targets []string `toml:"targets,omitempty"`
 	Detect  string   `toml:"detect,omitempty"`
+
+	Confirmed []string `toml:"confirmed,omitempty"`
+
 	task.Framing
 	WindowSeconds float64  `toml:"window_seconds,omitempty"`
 	Sources       []Source `toml:"source,omitempty"`

@@ -28,9 +28,9 @@ func (v *View) ScoresFigure(metric string) *figure.Figure {
 	series := func(f family) string { return f.model }
 	category := func(f family) string {
 		if drawn(f) != metric {
-			return marked(f.split, f.leaky) + ": " + prose(drawn(f))
+			return markedAs(f.split, f.cells[0].Split) + ": " + prose(drawn(f))
 		}
-		return marked(f.split, f.leaky)
+		return markedAs(f.split, f.cells[0].Split)
 	}
 	axis := prose(metric)
 	if mixed {

@@ -22,7 +22,7 @@ func twins(cells []*eval.Cell) func(honest *eval.Cell) *eval.Cell {
 	first := map[key]*eval.Cell{}
 	for _, c := range slices.Backward(cells) {
 		for _, k := range keys(c) {
-			if c.Split.Leaky {
+			if c.Split.Leaky && !c.Split.Confounded {
 				first[k] = c
 			}
 		}

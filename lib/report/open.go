@@ -138,6 +138,7 @@ func (l *loader) summary(r Record) {
 	}
 	c.Split.Leaky, l.Simulated = r.is("leaky"), r.is("simulated")
 	c.Adapted = r.Text("adapted")
+	c.Split.Confounded = c.Split.Leaky && audit.Confounded(l.Audit, c.Split.Name)
 	if r.Text("over") == "" {
 		c.NotRun = strings.TrimPrefix(r.Text("note"), notRun)
 		return

@@ -43,7 +43,8 @@ func (v *View) page(scores []byte) []byte {
 		"Recordings": v.recordings,
 		"UnitCount":  v.units,
 		"Honest":     v.only(false).cards(),
-		"Leaky":      v.only(true).cards(),
+		"Leaky":      v.with(lists.Filter(v.cells, func(c *eval.Cell) bool { return c.Split.Leaky && !c.Split.Confounded })).cards(),
+		"Confounded": v.with(lists.Filter(v.cells, func(c *eval.Cell) bool { return c.Split.Confounded })).cards(),
 		"Confounds":  len(confounds),
 		"Figure":     template.HTML(scores), // package figure has escaped its text
 		"Summary":    v.honestFirst().summary().onPage(mostRows, "summary.csv"),
@@ -76,7 +77,7 @@ func (v *View) cards() []card {
 	groups := lists.GroupBy(v.cells, func(c *eval.Cell) [2]string { return [2]string{name(c), headlineOf(c)} })
 	return lists.Map(groups[:min(len(groups), most)], func(cells []*eval.Cell) card {
 		first, metric := cells[0], headlineOf(cells[0])
-		c := card{Split: marked(name(first), first.Split.Leaky), Metric: prose(metric), Of: first.Model.Name,
+		c := card{Split: markedAs(name(first), first.Split), Metric: prose(metric), Of: first.Model.Name,
 			Score: cmp.Or(extremes(cells), "no score"), OneClass: v.oneClass(first.Split)}
 		if models := len(lists.Keys(cells, modelOf)); models > 1 {
 			c.Of = fmt.Sprint(models, " models")

@@ -33,7 +33,7 @@ func (v *View) summary(metrics ...string) *table {
 	t := newTable(append(header, lists.Map(metrics[1:], prose)...)...)
 	var notes []string
 	for _, f := range families {
-		first, row := metrics[0], []any{leakyCell(f.split, f.leaky), f.model}
+		first, row := metrics[0], []any{markedCell(f.split, f.cells[0].Split), f.model}
 		if named {
 			first = headlineOf(f.cells[0])
 			row = append(row, prose(first))

@@ -41,7 +41,13 @@ func leakyCell(text string, leaky bool) styled {
 	return styled{value: text}
 }
 
-func splitCell(p *eval.Plan) styled { return leakyCell(p.Name, p.Leaky) }
+func markedCell(name string, p *eval.Plan) styled {
+	cell := leakyCell(name, p.Leaky)
+	cell.value = markedAs(name, p)
+	return cell
+}
+
+func splitCell(p *eval.Plan) styled { return markedCell(p.Name, p) }
 
 // shaded shades a cell by a share.
 func shaded(value any, share float64) styled {

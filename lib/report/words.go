@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
@@ -25,7 +26,15 @@ func marked(name string, leaky bool) string {
 	return name
 }
 
-func splitLabel(p *eval.Plan) string { return marked(p.Name, p.Leaky) }
+// markedAs marks a name that stands for a split.
+func markedAs(name string, p *eval.Plan) string {
+	if p.Confounded {
+		return name + " (confounded)"
+	}
+	return marked(name, p.Leaky)
+}
+
+func splitLabel(p *eval.Plan) string { return markedAs(p.Name, p) }
 
 func (v *View) title() string { return cmp.Or(v.Result.Title, v.Result.Name) }
 
@@ -41,8 +50,14 @@ func (v *View) cellTitle(c *eval.Cell) string {
 // note returns the small print of a table or a figure: what the data is, what
 // "leaky" means where that is shown, and any more.
 func (v *View) note(leaky bool, more ...string) string {
+	if leaky && slices.ContainsFunc(v.plans(), isConfounded) {
+		more = append([]string{"Confounded: something other than the fault decides the score; see the audit."}, more...)
+		leaky = slices.ContainsFunc(v.plans(), func(p *eval.Plan) bool { return p.Leaky && !p.Confounded })
+	}
 	return smallPrint(v.Result.Simulated, leaky, v.Result.Unit, more...)
 }
+
+func isConfounded(p *eval.Plan) bool { return p.Confounded }
 
 func smallPrint(simulated, leaky bool, unit string, more ...string) string {
 	var parts []string

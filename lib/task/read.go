@@ -35,6 +35,7 @@ type source struct {
 type Survey struct {
 	Length int           // the samples that can be cut into windows
 	Sizes  []int         // of each channel after resampling, in samples or pixels
+	Grains []trace.Grain // of each channel after resampling
 	Traces []trace.Trace // of each channel as it was recorded
 	Inputs []dataset.Input
 	Notes  []string // doubts about how its files were read
@@ -237,6 +238,9 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 			surveys[r].Notes = dataset.Notes(raw)
 		case !slices.Equal(inputs, s.surveys[r].Inputs):
 			return named(errChanged)
+		}
+		if first {
+			surveys[r].Grains = lists.Map(signals, trace.GrainOf)
 		}
 		if len(requests) == 0 {
 			return nil

@@ -41,6 +41,10 @@ type Spec struct {
 	// read, all other classes are the one class [Faulty], of which there need be no recording.
 	Detect  string
 	Classes []string // are listed even where no recording has them
+
+	// Confirmed names channels and columns that the audit must not doubt: a unit column
+	// that does name physical units, or a temperature that is a symptom of the fault.
+	Confirmed []string
 }
 
 // A Row is one window.
@@ -91,6 +95,11 @@ func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 	spec.Unit, err = c.Column(spec.Unit)
 	if err != nil {
 		return nil, fmt.Errorf("unit: %w", err)
+	}
+	for _, name := range spec.Confirmed {
+		if _, err := c.Column(name); err != nil && !slices.Contains(spec.Channels, name) {
+			return nil, fmt.Errorf("confirmed: %q is no channel, and %w", name, err)
+		}
 	}
 	if err := spec.Validate(); err != nil {
 		return nil, err

@@ -34,19 +34,16 @@ func Fit(ctx context.Context, job *eval.Job, i int, recipe Recipe, kinds Kinds) 
 
 	rows, seed := job.Task.AtOverlap(job.Task.Spec().Overlap), param.Seed(job.Study.Seed, "train")
 	var splitter eval.Splitter = eval.HoldOut{}
-	var err error
-	if honest := honestPlan(job, m); honest == nil {
-		t.Audit, err = job.Narrow(i).Audit()
-	} else {
-		err = t.score(ctx, job.Narrow(i, honest))
+	honest, err := t.score(ctx, job, i)
+	if err != nil {
+		return nil, err
+	}
+	if honest != nil {
 		rows = honest.Task
 		// Its column may keep only the tested units apart.
 		if inner, _ := eval.InnerFolds(rows, honest.Splitter(), seed); !slices.ContainsFunc(inner, task.Fold.Leaky) {
 			splitter = honest.Splitter()
 		}
-	}
-	if err != nil {
-		return nil, err
 	}
 	t.Steps = m.Steps.Quiet()
 	rows = rows.WithFeaturesOf(job.Features(i))
@@ -72,12 +69,29 @@ func honestPlan(job *eval.Job, m eval.Model) (found *eval.Plan) {
 	return found
 }
 
-// score sets the honest score and the audit from a job of one model on one split.
-func (t *Model) score(ctx context.Context, job *eval.Job) error {
-	r, err := job.Run(ctx)
-	if err != nil {
-		return err
+// score sets the audit and the honest score of the job's model at index i. It returns the split of that score, or nil.
+func (t *Model) score(ctx context.Context, job *eval.Job, i int) (_ *eval.Plan, err error) {
+	for p := honestPlan(job, job.Models[i]); p != nil; p = honestPlan(job, job.Models[i]) {
+		narrow := job.Narrow(i, p)
+		r, err := narrow.Start()
+		if err != nil {
+			return nil, err
+		}
+		if p.Leaky { // the audit has just marked it, so try the next
+			continue
+		}
+		if err := narrow.Finish(ctx, r); err != nil {
+			return nil, err
+		}
+		return p, t.adopt(r)
 	}
+	marked := lists.Filter(job.Plans, func(p *eval.Plan) bool { return p.Leaky && p.KeepsUnitsApart() })
+	t.Audit, err = job.Narrow(i, marked...).Audit() // which says why they do not count
+	return nil, err
+}
+
+// adopt takes the honest score and the audit from a result of one model on one split.
+func (t *Model) adopt(r *eval.Result) error {
 	split := r.Splits[0].Name
 	s, err := r.Score(r.Splits[0].Headline, split, t.Model)
 	if err != nil {

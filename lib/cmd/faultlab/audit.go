@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,20 +30,15 @@ func auditCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			out := cmd.OutOrStdout()
-			switch {
-			case asJSON:
+			out, failed := cmd.OutOrStdout(), slices.ContainsFunc(found, audit.Finding.Fails)
+			if asJSON {
 				encoder := json.NewEncoder(out)
 				encoder.SetIndent("", "  ")
 				err = encoder.Encode(map[string][]audit.Finding{"findings": append([]audit.Finding{}, found...)})
-			case len(found) == 0:
-				_, err = fmt.Fprintln(out, "no leak or confound found")
-			default:
-				for _, f := range found {
-					_, err = fmt.Fprintf(out, "%s in %s: %s\n  fix: %s\n", f.Level, cmp.Or(f.Split, "the data"), f.Detail, f.Fix)
-				}
+			} else {
+				_, err = io.WriteString(out, describeFindings(found))
 			}
-			if err == nil && slices.ContainsFunc(found, func(f audit.Finding) bool { return f.Level != audit.Warning }) {
+			if err == nil && failed {
 				err = errors.New("the audit found a leak or a confound")
 			}
 			return err
@@ -49,4 +46,24 @@ func auditCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return jobsFlag(cmd)
+}
+
+// describeFindings lists the findings with their fixes. The expected leaks of a split take one line.
+func describeFindings(found []audit.Finding) string {
+	var text strings.Builder
+	for _, f := range found {
+		switch {
+		case !f.Expected:
+			fmt.Fprintf(&text, "%s in %s: %s\n  fix: %s\n", f.Level, cmp.Or(f.Split, "the data"), f.Detail, f.Fix)
+		case f.Check == audit.UnitsCheck:
+			fmt.Fprintf(&text, "split %s is leaky by design, and its scores are marked so: %s\n", f.Split, f.Detail)
+		}
+	}
+	switch {
+	case len(found) == 0:
+		text.WriteString("no leak or confound found\n")
+	case !slices.ContainsFunc(found, audit.Finding.Fails):
+		text.WriteString("the audit passed\n")
+	}
+	return text.String()
 }

@@ -130,8 +130,8 @@ func printScores(w io.Writer, all []*eval.Cell) {
 	const most = 30
 	metric := all[0].Split.Headline
 	fmt.Fprintf(w, "\nsplit\tmodel\t%s\t95%% interval\tchance\ttest units\n", metric)
-	for _, cells := range lists.GroupBy(all, func(c *eval.Cell) bool { return c.Split.Leaky }) {
-		units := map[bool]string{false: "new", true: "seen in training: LEAKY"}[cells[0].Split.Leaky]
+	for _, cells := range lists.GroupBy(all, func(c *eval.Cell) string { return testUnits(c.Split) }) {
+		units := testUnits(cells[0].Split)
 		for _, c := range cells[:min(len(cells), most)] {
 			s, _ := c.Scores.Of(metric)
 			interval := "none"
@@ -146,11 +146,23 @@ func printScores(w io.Writer, all []*eval.Cell) {
 	}
 }
 
+// testUnits says what a split's score stands for.
+func testUnits(p *eval.Plan) string {
+	switch {
+	case p.Confounded:
+		return "CONFOUNDED: see below"
+	case p.Leaky:
+		return "seen in training: LEAKY"
+	}
+	return "new"
+}
+
 // auditLines lists the findings that the mark LEAKY does not already stand for, each once.
 func auditLines(r *eval.Result) (lines []string) {
-	const most, widest = 10, 160
+	const most, widest = 10, 200
 	found := slices.DeleteFunc(slices.Clone(r.Audit), func(f audit.Finding) bool {
-		return f.Level == audit.Leak && slices.ContainsFunc(r.Splits, func(p *eval.Plan) bool { return p.Name == f.Split && p.Leaky })
+		return f.Level == audit.Leak && f.Check != audit.FalseUnitsCheck &&
+			slices.ContainsFunc(r.Splits, func(p *eval.Plan) bool { return p.Name == f.Split && p.Leaky })
 	})
 	groups := lists.GroupBy(found, func(f audit.Finding) string { return f.Detail })
 	for _, same := range groups[:min(len(groups), most)] {

@@ -83,7 +83,7 @@ func saveModel(t *trained.Model, path string, replace bool) error {
 // printStanding says how far a model can be trusted.
 func printStanding(w io.Writer, t *trained.Model) {
 	if h := t.Honest; h == nil {
-		fmt.Fprint(w, "NO honest score: no split of all the recordings tested this model on new units")
+		fmt.Fprint(w, "NO honest score: every split is leaky, is confounded or leaves out recordings")
 	} else {
 		fmt.Fprintf(w, "honest score: %s %s", h.Metric, figure.Number(h.Value))
 		if h.Interval != nil {

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
@@ -23,6 +24,7 @@ type Trace struct {
 	Dead, Clipped bool
 	Head, Whole   Sketch
 	Marks         []Mark
+	Mean, SD      float64 // of a sample of it
 	Noise         float64 // the share of its steps, by RMS, that earlier ones do not predict
 }
 
@@ -39,7 +41,26 @@ func Of(s dataset.Signal) Trace {
 		t.Marks = marks(s.Samples)
 	}
 	t.Dead, t.Clipped = condition(x, s.Image != nil)
+	t.Mean, t.SD = level(s.Samples)
 	return t
+}
+
+// level returns the mean and the standard deviation of x. Of a long signal it reads evenly spaced blocks.
+func level(x []float64) (mean, sd float64) {
+	const blocks, size = 16, 256
+	parts := [][]float64{x}
+	if len(x) > blocks*size {
+		parts = lists.Map(lists.Count(blocks), func(b int) []float64 { return x[b*(len(x)-size)/(blocks-1):][:size] })
+	}
+	n := float64(max(1, len(parts)*len(parts[0])))
+	for _, part := range parts {
+		mean += vec.Sum(part) / n
+	}
+	for _, part := range parts {
+		squares, _, _ := vec.Powers(part, mean)
+		sd += squares / n
+	}
+	return mean, math.Sqrt(sd)
 }
 
 // Condition reports whether a signal never changes, and whether its samples pile up at a limit.
@@ -79,21 +100,25 @@ func brightness(img image.Image) []float64 {
 // sketch hashes the differences between neighbours, which hold a recording's own
 // noise even where its shape is that of every other recording.
 func sketch(x []float64) (s Sketch) {
-	changes := 0
-	for i := 1; i < len(x) && changes < leastChanges; i++ {
-		if x[i] != x[i-1] {
-			changes++
-		}
-	}
 	s = vec.SignedSteps(x)
 	norm := math.Sqrt(s.dot(&s))
-	if changes < leastChanges || norm == 0 {
+	if !changes(x, leastChanges) || norm == 0 {
 		return Sketch{}
 	}
 	for i := range s {
 		s[i] /= norm
 	}
 	return s
+}
+
+// changes reports whether x changes at least so many times.
+func changes(x []float64, times int) bool {
+	for i := 1; i < len(x) && times > 0; i++ {
+		if x[i] != x[i-1] {
+			times--
+		}
+	}
+	return times == 0
 }
 
 func (s *Sketch) dot(t *Sketch) (total float64) {
