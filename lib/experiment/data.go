@@ -17,7 +17,6 @@ func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 	}
 	d := m.Data
 	spec := d.spec()
-	spec.Confirmed = d.Confirmed
 	splits, err := m.splitPoints()
 	if err != nil {
 		return nil, err
@@ -40,5 +39,5 @@ func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 
 func (d Data) spec() task.Spec {
 	return task.Spec{Label: d.Label, Unit: d.Unit, Framing: d.Framing, Seconds: d.WindowSeconds,
-		Shared: param.Texts(d.Shared), Targets: d.Targets, Detect: d.Detect}
+		Shared: param.Texts(d.Shared), Targets: d.Targets, Detect: d.Detect, Confirmed: d.Confirmed}
 }

@@ -53,7 +53,7 @@ func checks(found []audit.Finding) string {
 func TestChangedFileIsReadAgain(t *testing.T) {
 	m, cached := folder(t), withCache(t)
 	first := run(t, m, cached)
-	if len(first.Task.Classes()) != 2 || len(first.Inputs) != 6 || len(first.Audit) > 0 {
+	if len(first.Task.Classes()) != 2 || len(first.Inputs) != 6 || checks(first.Audit) != "level" {
 		t.Errorf("classes %q, inputs %v, audit %v", first.Task.Classes(), first.Inputs, first.Audit)
 	}
 	write(t, m.Dir, "0.csv", noise(9, 1000, 2))
@@ -79,7 +79,7 @@ func TestFaultyRecordingStopsTheRun(t *testing.T) {
 func TestDeadChannelIsReported(t *testing.T) {
 	m := folder(t)
 	write(t, m.Dir, "3.csv", noise(0, 1000, 0))
-	if found := run(t, m, Options{}).Audit; checks(found) != "dead" || !strings.Contains(found[0].Detail, "3.csv") {
+	if found := run(t, m, Options{}).Audit; checks(found) != "level dead" || !strings.Contains(found[1].Detail, "3.csv") {
 		t.Errorf("got %v", found)
 	}
 }
@@ -89,7 +89,7 @@ func TestMixedRates(t *testing.T) {
 	if _, err := Run(t.Context(), m, Options{NoCache: true}); err == nil || !strings.Contains(err.Error(), "4000 Hz in 0.csv and at 1000 Hz in 1.csv") {
 		t.Errorf("got %v", err)
 	}
-	if found, err := Audit(t.Context(), m, Options{NoCache: true}); checks(found) != "attribute rates" {
+	if found, err := Audit(t.Context(), m, Options{NoCache: true}); checks(found) != "attribute level rates" {
 		t.Errorf("got %v, %v", found, err)
 	}
 	m.Data.Rate = 1000
