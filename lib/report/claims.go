@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
@@ -19,13 +20,25 @@ func (v *View) claims() *table {
 	own := lists.Filter(v.Result.Claims, func(c eval.Verdict) bool { return c.Origin == eval.FromPaper })
 	others := lists.Filter(v.Result.Claims, func(c eval.Verdict) bool { return c.Origin != eval.FromPaper })
 	for _, c := range append(own, others...) {
-		class := cmp.Or(map[eval.Outcome]string{eval.Holds: "holds", eval.Fails: "fails"}[c.Outcome], "cannot")
-		t.row(styled{joined(c.String(), ": ", c.Reason), class}, joined(c.Origin, ", section ", c.Section),
+		t.row(verdictCell(c), source(c),
 			joined(c.Text, ". Conditions: ", c.Conditions), c.Paper, leakyCell(ourFigure(c), c.Leaky), bounds(c))
 		leaky = leaky || c.Leaky
 	}
 	t.Note = v.note(leaky)
 	return t
+}
+
+func verdictCell(c eval.Verdict) styled {
+	class := cmp.Or(map[eval.Outcome]string{eval.Holds: "holds", eval.Fails: "fails"}[c.Outcome], "cannot")
+	return styled{joined(c.String(), ": ", c.Reason), class}
+}
+
+// source says where a claim comes from, as in "paper, section 4.2" or "paper, abstract".
+func source(c eval.Verdict) string {
+	if strings.IndexFunc(c.Section, unicode.IsDigit) == 0 {
+		return joined(c.Origin, ", section ", c.Section)
+	}
+	return joined(c.Origin, ", ", c.Section)
 }
 
 // joined returns a text with an addition, if there is one.

@@ -15,6 +15,12 @@ import (
 // ScoresFigure draws a metric, or for "" the headline one, for each model on
 // each split, with its interval and what guessing would score.
 func (v *View) ScoresFigure(metric string) *figure.Figure {
+	fig, _ := v.scoresFigure(metric)
+	return fig
+}
+
+// scoresFigure also returns the height in inches that the figure needs when it lies sideways.
+func (v *View) scoresFigure(metric string) (_ *figure.Figure, height float64) {
 	mixed := metric == "" && v.mixed()
 	metric = v.metric(metric)
 	families, gathered := v.families(mostDots)
@@ -64,13 +70,15 @@ func (v *View) ScoresFigure(metric string) *figure.Figure {
 			fig.Level("lowest chance", low).Level("highest chance", high)
 		}
 	}
-	if categories := lists.Keys(families, category); len(strings.Join(categories, "    ")) > 90 || len(categories) > 6 {
-		fig.Sideways().Size(7, 1.5+0.06*float64(len(groups))+float64(len(categories))*max(0.2, 0.085*float64(len(groups))))
+	categories := lists.Keys(families, category)
+	height = 1.5 + 0.06*float64(len(groups)) + float64(len(categories))*max(0.2, 0.085*float64(len(groups)))
+	if len(strings.Join(categories, "    ")) > 90 || len(categories) > 6 {
+		fig.Sideways().Size(7, height)
 	}
 	if intervals {
 		gathered += " Lines are 95% intervals, from the units."
 	}
-	return fig.Note(v.note(v.anyLeaky(), gathered))
+	return fig.Note(v.note(v.anyLeaky(), gathered)), height
 }
 
 // testedRecall returns the name of the recall that a cell of a split with one tested class has a value for.

@@ -2,17 +2,16 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
+	"html"
+	"html/template"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/faultlab-go/faultlab/lib/figure"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -21,58 +20,18 @@ import (
 // indexMark tells the index's files from others of the same names.
 const indexMark = "Written by faultlab index."
 
+// indexStyle is index.css. A report has the same bytes wherever it lies, and no script. So its link to the
+// index is hidden, and this style sheet, which exists only beside an index, shows it.
+const indexStyle = "/* " + indexMark + " */\na.index { display: inline }\n"
+
 // An entry is one stored study.
 type entry struct {
 	*View
 	folder string
 }
 
-// A Paper is a group of studies in the index.
-type Paper struct {
-	Title   string   `toml:"title"`
-	Studies []string `toml:"studies"`
-}
-
-// ReadPapers reads the TOML files that fit a pattern, of one paper each.
-func ReadPapers(pattern string) (papers []Paper, err error) {
-	paths, err := filepath.Glob(pattern)
-	for _, path := range paths {
-		var p Paper
-		text, err := os.ReadFile(path)
-		if err := cmp.Or(err, toml.Unmarshal(text, &p)); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		papers = append(papers, p)
-	}
-	return papers, err
-}
-
-// A group is a paper with those of its studies that are stored.
-type group struct {
-	Paper
-	entries []entry
-}
-
-// groups puts each study under the first paper that lists it, and the rest under a last heading.
-func groups(studies []entry, papers []Paper) (all []group) {
-	for _, p := range papers {
-		listed := func(e entry) bool { return slices.Contains(p.Studies, e.folder) }
-		if own := lists.Filter(studies, listed); len(own) > 0 {
-			all = append(all, group{p, own})
-		}
-		studies = slices.DeleteFunc(studies, listed)
-	}
-	if len(studies) > 0 && len(all) == 0 {
-		return []group{{Paper{Title: "Studies"}, studies}}
-	}
-	if len(studies) > 0 {
-		all = append(all, group{Paper{Title: "Other studies"}, studies})
-	}
-	return all
-}
-
 // Index returns index.html and README.md, which sum up the scores and the claims
-// of the studies stored in the folders of dir.
+// of the studies stored in the folders of dir, and index.css, which shows their links to the index.
 func Index(dir string, papers ...Paper) ([]File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -93,7 +52,7 @@ func Index(dir string, papers ...Paper) ([]File, error) {
 		return nil, fmt.Errorf("no folder of %s holds results", dir)
 	}
 	grouped := groups(studies, papers)
-	return []File{{"index.html", indexPage(grouped)}, {"README.md", indexMarkdown(grouped)}}, nil
+	return []File{{"index.html", indexPage(grouped)}, {"README.md", indexMarkdown(grouped)}, {"index.css", []byte(indexStyle)}}, nil
 }
 
 // WriteIndex writes the files of [Index] into dir. It replaces only files that it wrote.
@@ -120,29 +79,6 @@ func WriteIndex(dir string, papers ...Paper) error {
 	return nil
 }
 
-// verdicts counts each paper's claims by their verdicts.
-func verdicts(papers []group) *table {
-	kinds := []string{"holds", "fails", "holds in simulation", "fails in simulation", "cannot be tested", "undefined"}
-	counts := lists.Map(papers, func(g group) map[string]int {
-		count := map[string]int{}
-		for _, s := range g.entries {
-			for _, claim := range s.Result.Claims {
-				count[claim.String()]++
-			}
-		}
-		return count
-	})
-	kinds = slices.DeleteFunc(kinds, func(kind string) bool {
-		return !slices.ContainsFunc(counts, func(count map[string]int) bool { return count[kind] > 0 })
-	})
-	t := newTable(append([]string{"paper", "studies"}, kinds...)...)
-	for i, g := range papers {
-		t.row(append([]any{g.Title, len(g.entries)}, lists.Map(kinds, func(kind string) any { return counts[i][kind] })...)...)
-	}
-	t.Note = "Claims by verdict. A score from a rig that is not public cannot be tested."
-	return t
-}
-
 // gist sums a study up in a line.
 func (s entry) gist() string {
 	scores := "No honest score."
@@ -157,30 +93,76 @@ func (s entry) gist() string {
 
 func (s entry) link(file string) string { return "./" + url.PathEscape(s.folder) + "/" + file }
 
+// thumbnail draws a study's scores small, for the first screen.
+func (s entry) thumbnail() template.HTML {
+	fig, height := s.scoresFigure("")
+	fig.Title("").Sideways().Size(4.6, max(1.75, 0.62*height)).Note(smallPrint(s.Result.Simulated, false, "", "Study "+s.folder+"."))
+	return inline(fig)
+}
+
+// othersTitle names the claims that are not a paper's own.
+func (g group) othersTitle() string {
+	others := g.claims(false)
+	if len(g.claims(true).verdicts) == 0 {
+		return "Claims: " + others.tally()
+	}
+	return fmt.Sprintf("Our own extensions and controls (%d), which count neither for nor against the paper", len(others.verdicts))
+}
+
 func indexPage(papers []group) []byte {
 	return render("index.html", map[string]any{
-		"Mark": indexMark, "Verdicts": verdicts(papers).onPage(len(papers), ""),
-		"Papers": lists.Map(papers, func(g group) any {
-			return map[string]any{"Heading": g.Title, "Studies": lists.Map(g.entries, func(s entry) any {
-				return map[string]any{"Title": s.title(), "Name": s.folder, "Link": s.link("report.html"), "Gist": s.gist(),
-					"Claims": s.claims().onPage(200, "claims.csv")}
-			})}
-		}),
+		"Mark":   indexMark,
+		"Summed": slices.ContainsFunc(papers, func(g group) bool { return len(g.fields()) > 0 }),
+		"Papers": lists.Map(papers, group.onPage),
 	})
+}
+
+func (g group) onPage() map[string]any {
+	own, others := g.claims(true), g.claims(false)
+	page := map[string]any{
+		"Title":       g.Title,
+		"Fields":      g.fields(),
+		"Own":         own.onPage(len(own.Rows), ""),
+		"OwnTally":    own.tally(),
+		"Others":      others.onPage(len(others.Rows), ""),
+		"OthersTitle": g.othersTitle(),
+		"Studies": lists.Map(g.entries, func(s entry) any {
+			return map[string]any{"Title": s.title(), "Name": s.folder, "Link": s.link("report.html"), "Gist": s.gist()}
+		}),
+	}
+	for _, s := range g.entries {
+		if s.folder == g.Figure {
+			page["Figure"] = map[string]any{"Name": s.folder, "Link": s.link("report.html"), "SVG": s.thumbnail()}
+		}
+	}
+	return page
 }
 
 func indexMarkdown(papers []group) []byte {
 	var md bytes.Buffer
 	plain := figure.PlainMarkdown
-	fmt.Fprintf(&md, "# Results\n\n%s For a browser there is [index.html](index.html), and a `report.html` in each folder.\n\n%s", indexMark, verdicts(papers).Markdown())
+	fmt.Fprintf(&md, "# Results\n\n%s For a browser there is [index.html](index.html), and a `report.html` in each folder.\n", indexMark)
 	for _, g := range papers {
-		fmt.Fprintf(&md, "\n## %s\n", plain(g.Title))
+		fmt.Fprintf(&md, "\n## %s\n\n", plain(g.Title))
+		for _, f := range g.fields() {
+			fmt.Fprintf(&md, "**%s:** %s\n\n", f.Heading, plain(f.Text))
+		}
 		for _, s := range g.entries {
-			fmt.Fprintf(&md, "\n### %s\n\n[%s](%s). %s\n", plain(s.title()), plain(s.folder), s.link("summary.md"), plain(s.gist()))
-			if claims := s.ClaimsTable(); len(claims.Rows) > 0 {
-				md.WriteString("\n" + claims.Markdown())
+			if s.folder == g.Figure {
+				fmt.Fprintf(&md, "![The scores of %s](%s)\n\n", plain(s.folder), s.link("scores.svg"))
 			}
 		}
+		for _, s := range g.entries {
+			fmt.Fprintf(&md, "- [%s](%s) (%s). %s\n", plain(s.title()), s.link("summary.md"), plain(s.folder), plain(s.gist()))
+		}
+		fold := func(title string, l claimList) {
+			if len(l.Rows) > 0 {
+				fmt.Fprintf(&md, "\n<details><summary>%s</summary>\n\n%s\n</details>\n", html.EscapeString(title), l.Markdown())
+			}
+		}
+		own := g.claims(true)
+		fold("The paper's own claims: "+own.tally(), own)
+		fold(g.othersTitle(), g.claims(false))
 	}
 	return md.Bytes()
 }

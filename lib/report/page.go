@@ -29,6 +29,12 @@ func render(name string, data any) []byte {
 	return page.Bytes()
 }
 
+// narrow is the width in inches of a figure that can be read on a phone.
+const narrow = 3.9
+
+// inline returns a figure for a page. Package figure has escaped its text.
+func inline(f *figure.Figure) template.HTML { return template.HTML(f.SVG()) }
+
 // page returns report.html.
 func (v *View) page(scores []byte) []byte {
 	inputs := newTable("file", "SHA-256")
@@ -37,6 +43,8 @@ func (v *View) page(scores []byte) []byte {
 	}
 	transfers := v.transfers()
 	confounds := lists.Filter(v.findings(), func(same []audit.Finding) bool { return same[0].Level == audit.Confound })
+	sweeps, sweepNote := v.sweepFigures()
+	small, height := v.scoresFigure("")
 	return render("report.html", map[string]any{
 		"Title":      v.title(),
 		"Result":     v.Result,
@@ -47,6 +55,11 @@ func (v *View) page(scores []byte) []byte {
 		"Confounded": v.with(lists.Filter(v.cells, func(c *eval.Cell) bool { return c.Split.Confounded })).cards(),
 		"Confounds":  len(confounds),
 		"Figure":     template.HTML(scores), // package figure has escaped its text
+		"Small":      inline(small.Title("").Sideways().Size(narrow, height+0.4)),
+		"Sweeps":     lists.Map(sweeps, inline),
+		"SweepNote":  sweepNote,
+		"Terms":      v.terms(),
+		"Files":      lists.Map(tables, func(t resultTable) string { return t.file }),
 		"Summary":    v.honestFirst().summary().onPage(mostRows, "summary.csv"),
 		"Recalls":    v.honestFirst().recalls().onPage(60, "summary.csv"),
 		"Gap":        v.gap().onPage(40, "summary.csv"),

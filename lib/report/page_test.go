@@ -45,9 +45,9 @@ func TestPageGivesTheHonestScoreFirst(t *testing.T) {
 		return fmt.Sprintf("<b>%.3f</b>", Of(r).Score("balanced_accuracy", split, "knn").Value)
 	}
 	files := filesOf(t, r)
-	inOrder(t, files["report.html"], "The honest score", score("new"), "shuffled (leaky)", score("shuffled"), "<svg", "The gap",
+	inOrder(t, files["report.html"], `href="../index.html" hidden`, "The honest score", score("new"), "shuffled (leaky)", score("shuffled"), "<svg", "The gap",
 		"knn on new", "knn on shuffled (leaky)", "<td>u11", "tests over units", "k=", "units are on both sides", "hold_out", r.Inputs[0].SHA256)
-	for _, fetches := range []string{"<script", "<link", "src=", `href="http`, os.TempDir()} {
+	for _, fetches := range []string{"<script", "src=", `href="http`, os.TempDir()} {
 		if strings.Contains(files["report.html"], fetches) {
 			t.Errorf("the page holds %s", fetches)
 		}
@@ -132,7 +132,7 @@ func TestALargeSweepGivesASmallPage(t *testing.T) {
 		ks = append(ks, fmt.Sprint(k+1))
 	}
 	r := tableStudy(t, "", "metrics = ['accuracy']", shuffledSplit+honestSplit+"[[model]]\nkind = 'knn'\nfeatures = ['columns']\nsweep = { k = ["+strings.Join(ks, ",")+"] }\n")
-	if page := filesOf(t, r)["report.html"]; len(page) > 30_000 {
+	if page := filesOf(t, r)["report.html"]; len(page) > 50_000 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	v := Of(r)

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/eval"
 	"github.com/faultlab-go/faultlab/lib/figure"
@@ -11,7 +12,7 @@ import (
 // A table is a [figure.Table] that knows the style of each cell, for a page.
 type table struct {
 	*figure.Table
-	classes [][]string
+	extras [][]pageCell // without their text
 }
 
 // A styled is a cell's value with its class in the style sheet.
@@ -20,18 +21,24 @@ type styled struct {
 	class string
 }
 
+// A linked is a cell's text with the page that it leads to.
+type linked struct{ text, link string }
+
 func newTable(header ...string) *table { return &table{Table: figure.NewTable(header...)} }
 
-// row adds a row, in which some cells may be styled.
+// row adds a row, in which some cells may be styled or linked.
 func (t *table) row(cells ...any) {
-	classes := make([]string, len(cells))
+	extras := make([]pageCell, len(cells))
 	for i, cell := range cells {
-		if s, ok := cell.(styled); ok {
-			cells[i], classes[i] = s.value, s.class
+		switch cell := cell.(type) {
+		case styled:
+			cells[i], extras[i].Class = cell.value, cell.class
+		case linked:
+			cells[i], extras[i].Link = cell.text, cell.link
 		}
 	}
 	t.Row(cells...)
-	t.classes = append(t.classes, classes)
+	t.extras = append(t.extras, extras)
 }
 
 func leakyCell(text string, leaky bool) styled {
@@ -63,9 +70,10 @@ type pageTable struct {
 	Header  []string
 	Rows    [][]pageCell
 	Note    string
+	Prose   bool // it has sentences, so a narrow screen shows each row as a block
 }
 
-type pageCell struct{ Text, Class string }
+type pageCell struct{ Text, Class, Link string }
 
 // onPage returns the first rows of t, whose whole is in file, or nil where it has none.
 func (t *table) onPage(most int, file string) *pageTable {
@@ -80,10 +88,12 @@ func (t *table) onPage(most int, file string) *pageTable {
 	for r, row := range t.Rows[:min(len(t.Rows), most)] {
 		cells := make([]pageCell, len(row))
 		for i, text := range row {
-			cells[i] = pageCell{text, t.classes[r][i]}
+			cells[i] = t.extras[r][i]
+			cells[i].Text = text
 			if cells[i].Class == "" && len(text) > longest {
 				cells[i].Class = "long"
 			}
+			p.Prose = p.Prose || cells[i].Class == "long" && strings.Count(text, " ") > 5
 		}
 		p.Rows = append(p.Rows, cells)
 	}
