@@ -3,7 +3,7 @@ NOTEBOOKS ?= $(sort $(wildcard notebooks/*.ipynb))
 # How many are executed at a time.
 JOBS ?= 2
 
-.PHONY: lab notebooks check-notebooks
+.PHONY: lab notebooks check-notebooks check-links
 
 lab: ## open the notebooks in JupyterLab, with the Go kernel ready
 	@sh notebooks/jupyter/run.sh lab $(LAB_FLAGS)
@@ -13,3 +13,6 @@ notebooks: ## execute the notebooks and save their outputs
 
 check-notebooks: ## execute the notebooks into out/notebooks, leaving the committed files alone
 	@JOBS=$(JOBS) sh notebooks/jupyter/run.sh execute out/notebooks $(NOTEBOOKS)
+
+check-links: ## check that the links of the result pages work in Jupyter
+	@sh notebooks/jupyter/run.sh check-links

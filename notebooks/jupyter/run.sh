@@ -2,6 +2,7 @@
 # Runs Jupyter with the Go kernel, building in .tools/ whatever is missing.
 #
 #	run.sh lab [FLAG...]
+#	run.sh check-links
 #	run.sh execute DIR NOTEBOOK...    (an empty DIR saves each notebook in place; $JOBS run at a time)
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -32,6 +33,12 @@ need_jupyter() {
 
 build_kernel() { (cd "$root" && GOBIN="$root/.tools/bin" go install tool); }
 
+# load_extension makes the server load faultlab_links.py.
+load_extension() {
+	export JUPYTER_CONFIG_PATH="$root/notebooks/jupyter${JUPYTER_CONFIG_PATH:+:$JUPYTER_CONFIG_PATH}"
+	export PYTHONPATH="$root/notebooks/jupyter${PYTHONPATH:+:$PYTHONPATH}"
+}
+
 mode=$1
 shift
 case $mode in
@@ -41,7 +48,13 @@ lab)
 	command -v gopls >/dev/null || GOBIN="$root/.tools/bin" go install golang.org/x/tools/gopls@v0.24.0 ||
 		echo "gopls could not be installed: cells will run, without completion." >&2
 	cd "$root"
+	load_extension
 	exec jupyter lab --FileContentsManager.preferred_dir=notebooks "$@"
+	;;
+check-links)
+	need_jupyter server
+	load_extension
+	python3 "$root/notebooks/jupyter/check_links.py"
 	;;
 execute)
 	need_jupyter nbconvert
@@ -71,7 +84,7 @@ execute-one)
 	fi
 	;;
 *)
-	echo "usage: run.sh lab [FLAG...] | execute DIR NOTEBOOK..." >&2
+	echo "usage: run.sh lab [FLAG...] | check-links | execute DIR NOTEBOOK..." >&2
 	exit 2
 	;;
 esac
