@@ -90,6 +90,7 @@ func Kinds() map[string]param.Kind[Learner] {
 		"rbf":      param.KindOf[Learner](RBF{}),
 		"lvq":      param.KindOf[Learner](LVQ{}),
 		"som":      param.KindOf[Learner](SOM{}),
+		"rocket":   param.KindOf[Learner](Rocket{}),
 		"envelope": param.KindOf[Learner](Envelope{}),
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
@@ -32,6 +34,21 @@ func (d Data) Check() error {
 		return err
 	}
 	return CheckRows(d.X, len(d.X[0]))
+}
+
+// Channels returns how many channels the rows hold if they are the feature set "raw",
+// with the columns "A.0", "A.1", ..., "B.0", "B.1", ... For other rows it returns 0.
+func (d Data) Channels() int {
+	count := len(lists.Filter(d.Columns, func(name string) bool { return strings.HasSuffix(name, ".0") }))
+	if count == 0 || len(d.Columns)%count != 0 || CheckRows(d.X, len(d.Columns)) != nil {
+		return 0
+	}
+	for i, name := range d.Columns {
+		if !strings.HasSuffix(name, "."+strconv.Itoa(i%(len(d.Columns)/count))) {
+			return 0
+		}
+	}
+	return count
 }
 
 // Check refuses a prediction of the wrong shape, as a user's own model may give.

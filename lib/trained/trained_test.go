@@ -127,7 +127,7 @@ func checkRoundTrip(t *testing.T, m *experiment.Manifest) {
 
 func TestEveryKindRoundTrips(t *testing.T) {
 	quick := map[string]param.Values{"forest": {"trees": 3}, "cnn": {"epochs": 1, "batch": 8}, "mlp": {"epochs": 2, "nodes": 4},
-		"mlp-lbfgs": {"iterations": 3}, "som": {"epochs": 2}}
+		"mlp-lbfgs": {"iterations": 3}, "som": {"epochs": 2}, "rocket": {"biases": 168}}
 	kinds := model.Kinds()
 	maps.Copy(kinds, neural.Kinds())
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
@@ -138,7 +138,7 @@ func TestEveryKindRoundTrips(t *testing.T) {
 				m.Data.Window, m.Data.Overlap, m.Data.Rate = 256, 0.25, 6000
 				m.Models = []experiment.Model{{Kind: kind, Features: []string{"time", "spectrum"}, Settings: param.Overlay(quick[kind], wrappers)}}
 				switch kind {
-				case "cnn":
+				case "cnn", "rocket":
 					m.Models[0].Features = []string{"raw"}
 					delete(m.Models[0].Settings, "keep")
 				case "detector":

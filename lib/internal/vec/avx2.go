@@ -207,6 +207,33 @@ func addDistancesWide(sum *Block, p Panel, row []float64, first bool) {
 	simd.ClearAVXUpperBits()
 }
 
+func addDotsWide(sum *Block, p Panel, row []float64) int {
+	if !wide {
+		return 0
+	}
+	row = row[:len(p)]
+	for half := 0; half <= Width/2; half += Width / 2 { // as in addDistancesWide
+		s := (*[Width / 2]float64)(sum[half:])[:]
+		s0, s1, s2, s3 := load4(s, 0), load4(s, 4), load4(s, 8), load4(s, 12)
+		at := unsafe.Pointer(&p[0][half])
+		for j := 0; ; at = unsafe.Add(at, unsafe.Sizeof(Block{})) {
+			v, b := simd.BroadcastFloat64x4(row[j]), (*[Width / 2]float64)(at)[:]
+			s0, s1 = load4(b, 0).MulAdd(v, s0), load4(b, 4).MulAdd(v, s1)
+			s2, s3 = load4(b, 8).MulAdd(v, s2), load4(b, 12).MulAdd(v, s3)
+			j++
+			if j == len(row) {
+				break
+			}
+		}
+		s0.Store(s)
+		s1.Store(s[4:])
+		s2.Store(s[8:])
+		s3.Store(s[12:])
+	}
+	simd.ClearAVXUpperBits()
+	return len(p)
+}
+
 func withinWide(b *Block, limit float64) (mask uint32) {
 	l := simd.BroadcastFloat64x4(limit)
 	for i := 0; i < Width; i += 4 {

@@ -56,6 +56,23 @@ func (p Panel) addDistances(sum *Block, row []float64, first bool) {
 	}
 }
 
+// Dots sets dst[i] to the dot products of rows[i] with the points of p.
+func (p Panel) Dots(dst []Block, rows ...[]float64) {
+	const cached = 64 // coordinates that stay in the first-level cache while all rows pass
+	clear(dst[:len(rows)])
+	for from := 0; from < len(p); from += cached {
+		part := p[from:min(from+cached, len(p))]
+		for i, row := range rows {
+			sum, row := &dst[i], row[from:]
+			for j := addDotsWide(sum, part, row); j < len(part); j++ {
+				for k, v := range &part[j] {
+					sum[k] = math.FMA(v, row[j], sum[k])
+				}
+			}
+		}
+	}
+}
+
 // Within returns a bit for each number of b that is at most limit.
 func Within(b *Block, limit float64) (mask uint32) {
 	if wide {

@@ -50,6 +50,13 @@ func runAll(n int) []string {
 	Gaussian(narrow[:n%64], narrow, 0.3)
 	keep(blocks, narrow, Within(&blocks[0], blocks[0][1]), Combine(narrow, []int{1, 0, 1}, doubles(3)))
 
+	Panels([][]float64{doubles(3 * n), doubles(3 * n)})[0].Dots(blocks, doubles(3*n), doubles(3*n))
+	terms := [4][]float32{singles(0.1, 0.7, -3), singles(0.2, 1e-8), singles(0, -0.3), singles(0.1, 0.6)}
+	sums, counts := singles(0), make([]int32, min(n, 1+n%10))
+	ScaledSum(sums, 0.3, terms[:1+n%4])
+	CountAbove(counts, singles(0.1, 0.4, 0.9, 1, -2.7)[:len(counts)], &terms, n%3, n)
+	keep(blocks, sums, counts)
+
 	barred := float32(math.Inf(-1))
 	best, partner := Best{Value: barred}, Best{}
 	gradient, carry := singles(0, 0.1), singles(0, 1e-9)

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -49,8 +47,8 @@ func (n Network) Fit(ctx context.Context, train model.Data, seed uint64) (model.
 	}
 	f := &fitted{forward: n.Forward, classes: len(train.Classes)}
 	if n.Raw {
-		f.Channels = channels(train.Columns)
-		if f.Channels == 0 || len(train.Columns) != len(train.X[0]) {
+		f.Channels = train.Channels()
+		if f.Channels == 0 {
 			return nil, errors.New(`this network needs features = ["raw"] alone, with channels of equal length`)
 		}
 		f.Scaler = channelScaler(train.X, f.Channels)
@@ -63,26 +61,6 @@ func (n Network) Fit(ctx context.Context, train model.Data, seed uint64) (model.
 // Load restores a classifier that a Network with the same Forward fitted.
 func (n Network) Load(stored []byte, features, classes int) (model.Classifier, error) {
 	return load(n.Forward, stored, features, classes)
-}
-
-// channels returns how many channels the names "A.0", "A.1", ..., "B.0", "B.1",
-// ... hold, or 0 for any other names.
-func channels(columns []string) int {
-	count := 0
-	for _, name := range columns {
-		if strings.HasSuffix(name, ".0") {
-			count++
-		}
-	}
-	if count == 0 || len(columns)%count != 0 {
-		return 0
-	}
-	for i, name := range columns {
-		if !strings.HasSuffix(name, "."+strconv.Itoa(i%(len(columns)/count))) {
-			return 0
-		}
-	}
-	return count
 }
 
 // channelScaler standardises each channel by all of its samples in x.

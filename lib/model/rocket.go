@@ -1,0 +1,129 @@
+package model
+
+import (
+	"context"
+	"encoding/json/v2"
+	"errors"
+	"fmt"
+
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/vec"
+	"github.com/faultlab-go/faultlab/lib/param"
+)
+
+// Rocket is MiniRocket (Dempster, Schmidt and Webb 2021) with a ridge classifier,
+// for the feature set "raw". Each of its features is the share of a window in which
+// the output of a fixed, dilated kernel exceeds a bias.
+type Rocket struct {
+	Biases int `json:"biases"` // one per feature; rounded down to a multiple of the 84 kernels
+	// Ridge is the penalty on squared weights. With 0, it is chosen on the training
+	// rows by leaving out one at a time.
+	Ridge float64 `json:"ridge"`
+}
+
+// maxRocketRows bounds the ridge regression, whose time grows with the cube of the rows.
+const maxRocketRows = 20_000
+
+// Defaults returns the settings that zero fields stand for.
+func (Rocket) Defaults() any { return Rocket{Biases: 10_000} }
+
+// Validate checks the settings.
+func (r Rocket) Validate() error {
+	r = param.Filled(r)
+	err := param.Within("biases", r.Biases, rocketKernels, 50_000)
+	if r.Ridge != 0 {
+		err = errors.Join(err, param.Within("ridge", r.Ridge, 1e-6, 1e12))
+	}
+	return err
+}
+
+// penalties returns the given penalty, or the paper's ten from 0.001 to 1000.
+func (r Rocket) penalties() []float64 {
+	if r.Ridge != 0 {
+		return []float64{r.Ridge}
+	}
+	const a, b = 4.641588833612779, 2.154434690031884 // 10^(2/3) and 10^(1/3)
+	return []float64{0.001, 0.001 * a, 0.01 * b, 0.1, 0.1 * a, b, 10, 10 * a, 100 * b, 1000}
+}
+
+type rocketClassifier struct {
+	Transform rocketTransform `json:"transform"`
+	Ridge     ridgeClassifier `json:"ridge"`
+}
+
+// Fit draws the biases from the training rows, and fits the ridge classifier to their features.
+func (r Rocket) Fit(ctx context.Context, train Data, seed uint64) (Classifier, error) {
+	r = param.Filled(r)
+	if err := errors.Join(r.Validate(), train.Check()); err != nil {
+		return nil, err
+	}
+	channels := train.Channels()
+	if channels == 0 {
+		return nil, errors.New(`rocket needs features = ["raw"] alone, with channels of equal length`)
+	}
+	samples := len(train.X[0]) / channels
+	if samples < rocketTaps {
+		return nil, fmt.Errorf("rocket needs windows of at least %d samples, and these have %d", rocketTaps, samples)
+	}
+	if len(train.X) > maxRocketRows {
+		return nil, fmt.Errorf("rocket trains on at most %d windows, and these are %d; set max_windows or use longer windows",
+			maxRocketRows, len(train.X))
+	}
+	if err := checkSingle(train.X); err != nil {
+		return nil, err
+	}
+
+	c := &rocketClassifier{Transform: rocketTransform{Channels: channels, Samples: samples}}
+	c.Transform.fit(ctx, train.X, r.Biases/rocketKernels, param.Rand(seed, "biases"))
+	x, window := lists.Matrix(len(train.X), c.Transform.features()), c.Transform.window()
+	for i, row := range train.X {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		c.Transform.apply(x[i], window, row)
+	}
+	var err error
+	c.Ridge, err = fitRidge(ctx, x, train.Y, len(train.Classes), r.penalties())
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// checkSingle refuses samples whose sums could overflow in single precision.
+func checkSingle(x [][]float64) error {
+	const limit = 1e30
+	for i, row := range x {
+		at := vec.Inside(row, -limit, limit)
+		if at < len(row) {
+			return fmt.Errorf("row %d has the sample %v, and rocket takes none beyond ±%v", i+1, row[at], limit)
+		}
+	}
+	return nil
+}
+
+func (c *rocketClassifier) Predict(x [][]float64) (Prediction, error) {
+	if err := errors.Join(CheckRows(x, c.Transform.Channels*c.Transform.Samples), checkSingle(x)); err != nil {
+		return Prediction{}, err
+	}
+	scores := lists.Matrix(len(x), len(c.Ridge.Weights))
+	features, window := make([]float64, c.Transform.features()), c.Transform.window()
+	for i, row := range x {
+		c.Transform.apply(features, window, row)
+		c.Ridge.score(scores[i], features)
+	}
+	return FromScores(scores), nil
+}
+
+// Load restores a stored classifier.
+func (Rocket) Load(stored []byte, features, classes int) (Classifier, error) {
+	c := new(rocketClassifier)
+	if err := json.Unmarshal(stored, c); err != nil {
+		return nil, err
+	}
+	if !c.Transform.suits(features) || len(c.Ridge.Weights) != classes || len(c.Ridge.Intercepts) != classes {
+		return nil, fmt.Errorf("the stored model is damaged, or is not for %d samples and %d classes", features, classes)
+	}
+	width := c.Transform.features()
+	return c, errors.Join(c.Ridge.Scaler.Check(width), CheckRows(c.Ridge.Weights, width))
+}
