@@ -171,7 +171,8 @@ func TestAdaptedNetworks(t *testing.T) {
 	}
 
 	d.Classes = []string{"a", "b", "c"}
-	wrapped := model.Keep{N: 5, Learner: model.Committee{Members: 2, Learner: model.Experts{Learner: MLP{Epochs: 1, Adapt: "dann"}}}}
+	experts := model.Experts{Learner: MLP{Epochs: 1, Adapt: "dann"}}
+	wrapped := model.Keep{N: 5, Learner: model.Committee{Members: 2, Learner: experts}}
 	if _, err := wrapped.Fit(t.Context(), d, 1); err != nil || !model.Adapts(wrapped) {
 		t.Errorf("the wrappers do not pass on the target rows: %v", err)
 	}
