@@ -131,7 +131,7 @@ func (m *Manifest) splits() ([]eval.Splitter, error) {
 			return nil, fmt.Errorf("split %s: %w", p.name(), err)
 		}
 	}
-	return lists.Map(splits, func(s eval.Split) eval.Splitter { return s }), nil
+	return eval.Splitters(splits), nil
 }
 
 func (s Split) splitter() (splitter eval.Splitter, err error) {

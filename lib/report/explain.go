@@ -16,10 +16,10 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// MapFigure draws a task's rows on the first two principal components of their standardised features, once
-// coloured by class and once by unit. Where the islands follow the units, a model can learn the units.
+// MapFigure draws a task's rows on the first two principal components of their standardised features, coloured
+// by each of the columns in turn, or else by class and by unit. Where the islands follow the units, a model can learn the units.
 // Of many rows it takes an even sample. It only describes the data: no model is fitted to it.
-func MapFigure(t *task.Task) *figure.Figure {
+func MapFigure(t *task.Task, columns ...string) *figure.Figure {
 	const mostRows, mostValues = 2000, 1 << 19
 	if t.Len() < 3 || len(t.Columns()) < 2 {
 		return figure.New("", "", "").Fail(cmp.Or(t.Err(), errors.New("a map needs three rows and two features")))
@@ -28,9 +28,16 @@ func MapFigure(t *task.Task) *figure.Figure {
 	t = t.Pick(lists.Map(lists.Count(kept), func(i int) int { return i * t.Len() / kept })...)
 	x, y, shares := components(t.X())
 	axis := func(i int) string { return fmt.Sprintf("component %d (%.0f%% of the variance)", i+1, 100*shares[i]) }
-	return figure.Panels("", 1, []string{t.Spec().Label, t.Spec().Unit}, func(column string) *figure.Figure {
-		return figure.New("By "+column, axis(0), axis(1)).ScatterBy(lists.Pick(t.Column(column)), x, y)
-	}).Size(7, 8).Note(Note(t))
+	if len(columns) == 0 {
+		columns = []string{t.Spec().Label, t.Spec().Unit}
+	}
+	return figure.Panels("", 1, columns, func(column string) *figure.Figure {
+		labels, err := t.Values(column)
+		if err != nil {
+			return figure.New("", "", "").Fail(err)
+		}
+		return figure.New("By "+column, axis(0), axis(1)).ScatterBy(labels, x, y)
+	}).Size(7, 4*float64(len(columns))).Note(Note(t))
 }
 
 // components returns the rows' places on the first two principal components, and each one's share of the variance.

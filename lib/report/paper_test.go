@@ -22,7 +22,7 @@ func TestPaperTableMarksWhatIsSignificant(t *testing.T) {
 }
 
 func TestTransferTableSaysWhetherUnitsAreNew(t *testing.T) {
-	splits := append(eval.Transfer("load", 0, 1), eval.Transfer("size", "00", "01", "02")...)
+	splits := eval.Splitters(append(eval.Transfer("load", 0, 1), eval.Transfer("size", "00", "01", "02")...))
 	r, err := eval.Compare(t.Context(), tasktest.Fleet([]int{3, 3}, 2, 0), splits, model.KNN{K: 1})
 	succeed(t, err)
 	dir := filepath.Join(t.TempDir(), "study")
