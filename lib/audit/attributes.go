@@ -91,7 +91,8 @@ func (a *auditor) columnConfound(t *task.Task, column string) []Finding {
 	return []Finding{f}
 }
 
-// restates reports whether each value belongs to one class, or each of the told classes has one value.
+// restates reports whether each value belongs to one class, or the told classes have their
+// names in their values, or they or all the other classes have one value each.
 func restates(t *task.Task, value func(task.Row) string, told []string) bool {
 	rows := lists.Filter(t.FirstRows(), func(r task.Row) bool { return value(r) != "" })
 	pairs := func(rows []task.Row) int {
@@ -100,7 +101,8 @@ func restates(t *task.Task, value func(task.Row) string, told []string) bool {
 	ofTold := lists.Filter(rows, func(r task.Row) bool { return slices.Contains(told, t.Classes()[r.Class]) })
 	others := lists.Filter(rows, func(r task.Row) bool { return !slices.Contains(told, t.Classes()[r.Class]) })
 	oneEach := func(rows []task.Row) bool { return pairs(rows) == len(lists.Keys(rows, classOf)) }
-	return pairs(rows) == len(lists.Keys(rows, value)) || oneEach(ofTold) || oneEach(others)
+	named := !slices.ContainsFunc(ofTold, func(r task.Row) bool { return !strings.Contains(value(r), t.Classes()[r.Class]) })
+	return pairs(rows) == len(lists.Keys(rows, value)) || named || oneEach(ofTold) || oneEach(others)
 }
 
 func (a *auditor) readsColumn(column string) bool {

@@ -37,10 +37,12 @@ func faultyChannels(t *task.Task) (found []Finding) {
 // Such a channel has the name of one, or it is steady while another channel vibrates.
 func (a *auditor) conditionChannels(t *task.Task) (found []Finding) {
 	channels := t.Spec().Channels
-	steady := lists.Map(lists.Count(len(channels)), func(c int) bool { return isSteady(t, c) })
 	vibrates := slices.ContainsFunc(lists.Count(len(channels)), func(c int) bool { return isVibration(t, c) })
 	for c, channel := range channels {
-		if isConfirmed(t, channel) || roleOf(channel) != operating && !(steady[c] && vibrates) {
+		within, between := variation(t, c)
+		named := roleOf(channel) == operating && within < between
+		steady := 10*within < between && vibrates && !isVibration(t, c)
+		if isConfirmed(t, channel) || !named && !steady {
 			continue
 		}
 		told := tellByUnit(t, func(r task.Row) float64 { return traceOf(t, r, c).Mean })
@@ -58,12 +60,12 @@ func (a *auditor) conditionChannels(t *task.Task) (found []Finding) {
 	return found
 }
 
-// isSteady reports a channel that varies far less within a recording than its mean does between recordings.
-func isSteady(t *task.Task, c int) bool {
+// variation returns a channel's median standard deviation within a recording, and the range of its means between recordings.
+func variation(t *task.Task, c int) (within, between float64) {
 	rows := t.FirstRows()
 	means := lists.Map(rows, func(r task.Row) float64 { return traceOf(t, r, c).Mean })
-	within := dsp.Median(lists.Map(rows, func(r task.Row) float64 { return traceOf(t, r, c).SD }))
-	return 10*within < slices.Max(means)-slices.Min(means) && !isVibration(t, c)
+	deviations := lists.Map(rows, func(r task.Row) float64 { return traceOf(t, r, c).SD })
+	return dsp.Median(deviations), slices.Max(means) - slices.Min(means)
 }
 
 // isVibration reports a channel that swings to both sides of zero in most recordings.

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/faultlab-go/faultlab/lib/audit"
@@ -254,6 +255,21 @@ func TestSeededFleets(t *testing.T) {
 		if float64(outcomes[c.want]) < 0.9*float64(*fleets) {
 			t.Errorf("%s: got %v, want %s", c.name, outcomes, c.want)
 		}
+	}
+}
+
+func TestRunsOfASettingAreNoSetting(t *testing.T) {
+	f := newFleet(0)
+	nestedIn("block", 3)(f)
+	if got := f.outcome(t); got != "confounded" {
+		t.Fatalf("got %s, want confounded", got)
+	}
+	for _, r := range f.recordings {
+		r.Attr["valve"] = strconv.Itoa(int(number(r, "block")) / 2)
+	}
+	found, _ := f.study(t).Audit()
+	if slices.ContainsFunc(found, func(f audit.Finding) bool { return strings.Contains(f.Detail, "nested in block") }) {
+		t.Errorf("got %v", found)
 	}
 }
 

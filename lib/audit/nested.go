@@ -27,6 +27,9 @@ func (a *auditor) nested(s Split) []Finding {
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j], shares[i]) })
 	for _, i := range order {
 		column, large := columns[i], shares[i] >= strandedConfound
+		if roleOf(column) == unknownRole && a.subdivides(t, column) {
+			continue
+		}
 		if !(large && roleOf(column) == operating) && !a.showsInFeatures(t, column) {
 			continue
 		}
@@ -40,6 +43,19 @@ func (a *auditor) nested(s Split) []Finding {
 		return []Finding{f}
 	}
 	return nil
+}
+
+// subdivides reports a column that only divides the values of another more finely, as the
+// numbers of its runs divide a setting. The other column is then the setting to test.
+func (a *auditor) subdivides(t *task.Task, column string) bool {
+	rows, fine := t.FirstRows(), cell(t, column)
+	values := len(lists.Keys(rows, fine))
+	return slices.ContainsFunc(a.attributes(), func(other string) bool {
+		coarse := cell(t, other)
+		pairs := lists.Keys(rows, func(r task.Row) [2]string { return [2]string{fine(r), coarse(r)} })
+		fewer := len(lists.Keys(rows, coarse))
+		return len(pairs) == values && fewer > 1 && fewer < values
+	})
 }
 
 // strandedShares returns the share of the test rows that each column strands.

@@ -46,9 +46,9 @@ func Folds(w io.Writer, plans ...*eval.Plan) error {
 
 // Answers writes a trained model's answers as CSV, one row per recording.
 func Answers(w io.Writer, answers []trained.Answer) error {
-	s := newSheet(w, "recording", "class", "share", "windows", "warning")
+	s := newSheet(w, "recording", "class", "share", "windows", "warning", "reason")
 	for _, a := range answers {
-		s.row(a.Recording, a.Class, a.Share, len(a.Windows), a.Warning)
+		s.row(a.Recording, a.Class, a.Share, len(a.Windows), a.Warning, a.Reason)
 	}
 	return s.close()
 }
@@ -59,10 +59,10 @@ func WindowAnswers(w io.Writer, answers []trained.Answer, classes []string) erro
 	for _, class := range classes {
 		header = append(header, "score_"+class)
 	}
-	s := newSheet(w, header...)
+	s := newSheet(w, append(header, "reason")...)
 	for _, a := range answers {
 		for _, window := range a.Windows {
-			s.row(a.Recording, window.Start, window.Class, a.Warning, window.Scores, make([]string, len(classes)-len(window.Scores)))
+			s.row(a.Recording, window.Start, window.Class, a.Warning, window.Scores, make([]string, len(classes)-len(window.Scores)), window.Reason)
 		}
 	}
 	return s.close()

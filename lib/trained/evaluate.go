@@ -25,6 +25,11 @@ func (t *Model) Evaluate(ctx context.Context, c *dataset.Catalog, newUnits bool)
 		return nil, err
 	}
 	windows := slices.Concat(lists.Map(answers, func(a Answer) []WindowAnswer { return a.Windows })...)
+	for i, w := range windows {
+		if w.Reason != "" && slices.Contains(t.Classes, Unknown) { // it must not count as that class
+			windows[i].Class = Unknown + " (far from training)"
+		}
+	}
 	given := lists.Keys(windows, func(w WindowAnswer) string { return w.Class })
 	rows, err := task.New(c, task.Spec{Label: t.Label, Unit: t.Unit, Framing: t.Framing, Detect: t.Detect, Classes: append(given, t.Classes...)})
 	if err != nil {

@@ -25,8 +25,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Format is the version of the file of a [Model].
-const Format = 1
+// Format is the version of the file of a [Model]. Files of all earlier versions open too.
+const Format = 2
 
 // Limits on the file of a trained model.
 const (
@@ -69,6 +69,7 @@ type Model struct {
 	Probe    *Probe            `json:"probe,omitempty"`     // where there are such kinds
 
 	UnitNames  []string        `json:"unit_names,omitempty"` // that it was trained on
+	Known      *Known          `json:"known,omitempty"`      // nil in format 1, and for a detector: then no answer is [Unknown]
 	Columns    []string        `json:"columns,omitempty"`
 	Classifier json.RawMessage `json:"classifier,omitempty"`
 
@@ -99,19 +100,20 @@ func (h *HonestScore) String() string {
 // Write writes the model's file. The same study gives the same bytes.
 func (t *Model) Write(w io.Writer) error {
 	head := *t
-	head.UnitNames, head.Columns, head.Classifier = nil, nil, nil
+	head.UnitNames, head.Known, head.Columns, head.Classifier = nil, nil, nil, nil
 	text, err := json.MarshalIndent(head, "", "  ")
 	if err != nil {
 		return err
 	}
 	units, unitsErr := json.Marshal(t.UnitNames)
 	columns, columnsErr := json.Marshal(t.Columns)
-	if err := cmp.Or(unitsErr, columnsErr); err != nil {
+	known, knownErr := json.Marshal(t.Known)
+	if err := cmp.Or(unitsErr, columnsErr, knownErr); err != nil {
 		return err
 	}
 	// The long fields get a line each, so that the rest is easy to read.
-	_, err = fmt.Fprintf(w, "%s,\n  \"unit_names\": %s,\n  \"columns\": %s,\n  \"classifier\": %s\n}\n",
-		bytes.TrimSuffix(text, []byte("\n}")), units, columns, []byte(t.Classifier))
+	_, err = fmt.Fprintf(w, "%s,\n  \"unit_names\": %s,\n  \"known\": %s,\n  \"columns\": %s,\n  \"classifier\": %s\n}\n",
+		bytes.TrimSuffix(text, []byte("\n}")), units, known, columns, []byte(t.Classifier))
 	return err
 }
 
@@ -204,12 +206,12 @@ func checkModelFile(text []byte) error {
 		if kind := token.Kind(); kind == '[' || kind == '{' || kind == 'n' {
 			parts++
 		}
-		if field != "columns" && field != "classifier" && field != "unit_names" {
+		if !slices.Contains([]string{"unit_names", "known", "columns", "classifier"}, field) {
 			head++
 		}
 		switch depth := d.StackDepth(); {
-		case field == mark && token.String() != fmt.Sprint(Format):
-			return fmt.Errorf("the model has format %.20q, and this release reads format %d; use a newer faultlab", token.String(), Format)
+		case field == mark && !knownFormat(token.String()):
+			return fmt.Errorf("the model has format %.20q, and this release reads formats 1 to %d; use a newer faultlab", token.String(), Format)
 		case depth > MaxDepth || parts > MaxParts:
 			return fmt.Errorf("a model may have at most %d lists and objects, %d deep", MaxParts, MaxDepth)
 		case head > MaxHead:
@@ -228,7 +230,7 @@ func checkModelFile(text []byte) error {
 func (t *Model) check() error {
 	channels := len(t.Framing.Channels)
 	switch {
-	case t.Format != Format:
+	case t.Format == 0:
 		return errors.New("it has no version")
 	case len(t.Classes) < 2 || len(t.Classes) > task.MaxClasses:
 		return fmt.Errorf("it has %d classes, and may have 2 to %d", len(t.Classes), task.MaxClasses)
@@ -239,5 +241,5 @@ func (t *Model) check() error {
 	case t.Framing.Window == 0 && len(t.Sizes) != channels:
 		return errors.New("it lacks a size for each channel")
 	}
-	return errors.Join(t.Framing.Validate(), t.Steps.Validate(), lists.Unique("class", t.Classes))
+	return errors.Join(t.Framing.Validate(), t.Steps.Validate(), t.Known.check(len(t.Columns), channels), lists.Unique("class", t.Classes))
 }

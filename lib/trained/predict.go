@@ -22,6 +22,7 @@ type Answer struct {
 	Class     string         `json:"class"`             // that most windows get; a tie goes to the highest summed score
 	Share     float64        `json:"share"`             // of the windows that get it, which is no probability
 	Warning   string         `json:"warning,omitempty"` // of a dead or clipped channel, or a doubt about the file
+	Reason    string         `json:"reason,omitempty"`  // why it is [Unknown], which it is if more than half of its windows are
 	Windows   []WindowAnswer `json:"windows"`
 }
 
@@ -29,7 +30,8 @@ type Answer struct {
 type WindowAnswer struct {
 	Start  int       `json:"start"` // in samples, after any resampling
 	Class  string    `json:"class"`
-	Scores []float64 `json:"scores"` // of each class, higher for likelier; nil where the model gives none
+	Scores []float64 `json:"scores"`           // of each class, higher for likelier; nil where the model gives none
+	Reason string    `json:"reason,omitempty"` // why it is [Unknown]; then it has no scores
 }
 
 // ErrUnknownRate marks a recording that is refused because its rate is not known.
@@ -88,6 +90,12 @@ func (in *inquiry) refuse(err error) {
 }
 
 func (in *inquiry) vote(classes []string) Answer {
+	unknown := lists.Filter(in.Windows, func(w WindowAnswer) bool { return w.Reason != "" })
+	if 2*len(unknown) > len(in.Windows) {
+		in.Class, in.Reason = Unknown, unknown[0].Reason
+		in.Share = float64(len(unknown)) / float64(len(in.Windows))
+		return in.Answer
+	}
 	best := 0
 	for c := range classes {
 		if cmp.Or(cmp.Compare(in.votes[c], in.votes[best]), cmp.Compare(in.sums[c], in.sums[best])) > 0 {
@@ -102,7 +110,7 @@ func (in *inquiry) vote(classes []string) Answer {
 type queue struct {
 	*Model
 	x      [][]float64
-	starts []int
+	places []int // in their owners' Windows
 	owners []*inquiry
 }
 
@@ -123,15 +131,22 @@ func (q *queue) add(ctx context.Context, in *inquiry, raw []dataset.Signal, attr
 		in.Warning = strings.TrimSuffix(strings.Join(append(notes, in.Warning), "; "), "; ")
 	}
 	in.votes, in.sums = make([]float64, len(q.Classes)), make([]float64, len(q.Classes))
+	tone := q.Known.toneReason(signals)
 	batch := max(1, 1<<20/len(q.Columns)) // windows at a time
 	for starts := range slices.Chunk(q.Framing.Starts(length), batch) {
 		x, err := q.features(task.Windows{Signals: signals, Attr: attr, Numbers: numbers, Starts: starts})
 		if err = cmp.Or(ctx.Err(), in.refusal, err); err != nil {
 			return err
 		}
-		q.x = append(q.x, x...)
-		q.starts = append(q.starts, starts...)
-		q.owners = append(q.owners, slices.Repeat([]*inquiry{in}, len(x))...)
+		for n, row := range x {
+			w := WindowAnswer{Start: starts[n], Class: Unknown, Reason: cmp.Or(tone, q.Known.reason(row, q.Columns))}
+			if w.Reason == "" {
+				q.x = append(q.x, row)
+				q.places = append(q.places, len(in.Windows))
+				q.owners = append(q.owners, in)
+			}
+			in.Windows = append(in.Windows, w)
+		}
 		if len(q.x) >= batch {
 			q.flush()
 		}
@@ -151,7 +166,7 @@ func (q *queue) flush() {
 	}
 	if err != nil && q.owners[0] != q.owners[len(q.x)-1] { // find whose fault it is
 		for _, own := range lists.Gather(len(q.x), func(n int) *inquiry { return q.owners[n] }) {
-			(&queue{q.Model, lists.Pick(q.x, own), lists.Pick(q.starts, own), lists.Pick(q.owners, own)}).flush()
+			(&queue{q.Model, lists.Pick(q.x, own), lists.Pick(q.places, own), lists.Pick(q.owners, own)}).flush()
 		}
 		return
 	}
@@ -160,7 +175,9 @@ func (q *queue) flush() {
 		return
 	}
 	for n, class := range p.Class {
-		in, w := q.owners[n], WindowAnswer{Start: q.starts[n], Class: q.Classes[class]}
+		in := q.owners[n]
+		w := &in.Windows[q.places[n]]
+		w.Class = q.Classes[class]
 		in.votes[class]++
 		if p.Scores != nil {
 			w.Scores = p.Scores[n]
@@ -171,7 +188,6 @@ func (q *queue) flush() {
 				in.refuse(fmt.Errorf("the window at sample %d is so far from the training data that its scores overflow", w.Start))
 			}
 		}
-		in.Windows = append(in.Windows, w)
 	}
 }
 

@@ -54,6 +54,9 @@ func Fit(ctx context.Context, job *eval.Job, i int, recipe Recipe, kinds Kinds) 
 	}
 	t.Settings = param.Overlay(recipe.Settings, m.Points[tuning.Best])
 	t.Windows, t.Columns = rows.Len(), rows.Columns()
+	if t.Detect == "" { // to a detector, what is far from training is a fault
+		t.Known = fitKnown(rows)
+	}
 	return t.store(fitted, rows, kinds)
 }
 

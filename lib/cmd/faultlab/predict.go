@@ -58,7 +58,7 @@ func predictCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&files.names, "channel", nil, "the files' own `NAMES` for the model's channels, in its order")
 	cmd.Flags().StringArrayVar(&files.attributes, "attr", nil, "an attribute that a feature reads, as `NAME=VALUE`; may be repeated")
 	cmd.Flags().BoolVar(&catalogs, "catalog", false, "each FILE is a catalog, which gives rates, channels and attributes itself")
-	cmd.Flags().BoolVar(&byWindow, "windows", false, "print a row a window, with the classes' scores")
+	cmd.Flags().BoolVar(&byWindow, "windows", false, "print one row per window, with the classes' scores")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, which has both recordings and windows")
 	return jobsFlag(cmd)
 }

@@ -98,6 +98,9 @@ func printStanding(w io.Writer, t *trained.Model) {
 	for _, f := range t.Audit {
 		fmt.Fprintf(w, "%s in the training data: %s\n", f.Level, f.Detail)
 	}
+	if t.Known == nil && t.Detect == "" {
+		fmt.Fprintln(w, "note: this model is from an earlier release, and never answers unknown; train it again for that")
+	}
 	if t.Framing.Window > 0 && slices.Contains(t.Rates, 0) {
 		fmt.Fprintln(w, "warning: the training data stated no rate, so a recording at another rate cannot be told")
 	}

@@ -29,7 +29,7 @@ func TestTrainNeverOverwrites(t *testing.T) {
 	expect(t, "train s.toml --force --model svm", 1, "choose from knn, envelope")
 	fileWith(t, "s.model.json", "mine")
 	expect(t, "train s.toml --force", 0, "the first of 2", "honest score: balanced_accuracy", "simulated")
-	fileWith(t, "s.model.json", `"faultlab_model": 1`)
+	fileWith(t, "s.model.json", `"faultlab_model": 2`)
 	if entries, _ := os.ReadDir("."); len(entries) != 2 {
 		t.Errorf("train left %v", entries)
 	}
@@ -50,7 +50,7 @@ func TestPredict(t *testing.T) {
 	t.Setenv("FAULTLAB_CACHE", t.TempDir())
 	expect(t, "train s.toml --out models/knn.json", 0, "NO honest score")
 	expect(t, "predict models/knn.json flat.csv", 1, "NO honest score", "rate is unknown", "--rate")
-	expect(t, "predict models/knn.json flat.csv own.csv --rate 12000", 0, "channel vibration is dead\nown.csv,")
+	expect(t, "predict models/knn.json flat.csv own.csv --rate 12000", 0, "warning,reason\nflat.csv,unknown,1,1,channel vibration is dead,", "far outside", "\nown.csv,")
 	expect(t, "predict models/knn.json flat.csv --rate 8000", 1, "at 8000 Hz, and the model was trained at 12000 Hz")
 	expect(t, "predict models/knn.json new/monday.wav flat.csv --rate 12000", 1, `no channel "vibration"`, "--channel", "\nflat.csv,")
 	expect(t, "predict models/knn.json new/monday.wav --channel ch1 --rate 8000", 1, "at 8000 Hz")
@@ -60,8 +60,8 @@ func TestPredict(t *testing.T) {
 
 	expect(t, "train s.toml --model envelope", 0)
 	expect(t, "predict s.model.json new/monday.wav --channel ch1", 1, "shaft speed")
-	expect(t, "predict s.model.json new/monday.wav --channel ch1 --attr rpm=1780 --attr type=6205", 0, "new/monday.wav,healthy,1,1,\n")
+	expect(t, "predict s.model.json new/monday.wav --channel ch1 --attr rpm=1780 --attr type=6205", 0, "new/monday.wav,healthy,1,1,,\n")
 	expect(t, "predict s.model.json c.csv --catalog --json", 0, `"honest_score":null`, `"recording":"new/monday.wav","class":"healthy"`)
-	expect(t, "predict s.model.json c.csv --catalog --windows", 0, "score_healthy,score_outer\nnew/monday.wav,0,healthy,,")
+	expect(t, "predict s.model.json c.csv --catalog --windows", 0, "score_healthy,score_outer,reason\nnew/monday.wav,0,healthy,,")
 	expect(t, "predict s.model.json c.csv --catalog --rate 5", 2)
 }

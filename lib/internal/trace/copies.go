@@ -58,9 +58,9 @@ func sameSignal(a, b Trace) bool {
 	return min(a.Samples, b.Samples) >= headLength && a.Head.matches(&b.Head, tolerance)
 }
 
-// unpredicted returns the RMS of what Burg's linear prediction leaves of the first
+// Unpredicted returns the RMS of what Burg's linear prediction leaves of the first
 // steps of x, as a share of theirs. It is 1 where they are too few to tell.
-func unpredicted(x []float64) float64 {
+func Unpredicted(x []float64) float64 {
 	const steps, order = 256, 12
 	if len(x) <= steps {
 		return 1
