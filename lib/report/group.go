@@ -109,12 +109,9 @@ func (g group) claims(papersOwn bool) claimList {
 			if (c.Origin == eval.FromPaper) != papersOwn {
 				continue
 			}
-			ours := ourFigure(c)
+			ours := marked(ourFigure(c), c.Leaky)
 			if bounds(c) != "" {
 				ours += "; holds if " + bounds(c)
-			}
-			if c.Leaky {
-				ours += " (leaky)"
 			}
 			text := joined(joined(c.Text, ". The paper: ", c.Paper), ". Conditions: ", c.Conditions)
 			l.row(verdictCell(c), styled{text, "long"}, styled{ours, "wrap"}, styled{source(c), "wrap"},

@@ -96,8 +96,12 @@ func (s entry) link(file string) string { return "./" + url.PathEscape(s.folder)
 // thumbnail draws a study's scores small, for the first screen.
 func (s entry) thumbnail() template.HTML {
 	fig, height := s.scoresFigure("")
-	fig.Title("").Sideways().Size(4.6, max(1.75, 0.62*height)).Note(smallPrint(s.Result.Simulated, false, "", "Study "+s.folder+"."))
-	return inline(fig)
+	fig.Title("").Sideways().Size(4.6, max(1.75, 0.62*height))
+	panels := s.sweepPanels()
+	if len(panels) == 1 && len(panels[0].points) == len(s.cells) { // the study is one sweep
+		fig = panels[0].draw(s.View).Size(4.6, 2.1)
+	}
+	return inline(fig.Note(s.note(false, "Study "+s.folder+".")))
 }
 
 // othersTitle names the claims that are not a paper's own.

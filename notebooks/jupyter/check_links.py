@@ -46,6 +46,9 @@ def check(url: str, token: str, root: Path) -> None:
     onward = urljoin(index, re.findall(r'href="([^"]*)', get(browser, index)[1])[0])
     assert get(browser, onward)[0] == 200, "a second link in a row fails"
     assert get(browser, onward, {"Sec-Fetch-Dest": "empty"})[1] == REPORT, "a download is changed"
+    with browser.open(Request(onward, headers={"Sec-Fetch-Dest": "iframe"})) as answer:
+        sandbox = answer.headers["Content-Security-Policy"].split(";")[0]
+    assert sandbox == "sandbox allow-same-origin", "a linked page loses its cookies, or may run scripts"
 
     for link in (index, table):
         assert get(browser, link.split("?")[0])[0] == 403, "a file is served without the XSRF token"

@@ -3,7 +3,7 @@
 Jupyter serves a file only to a request that has its XSRF token or comes from one of its own pages.
 JupyterLab shows HTML in a sandbox, whose requests have neither, so each link gives 403. This extension
 adds the token that the request already holds to the relative links of the page, as JupyterLab does for
-its own links. Every check of the server stays as it is, and no file is changed.
+its own links. The login and the XSRF check stay as they are, and no file is changed.
 """
 
 import re
@@ -20,6 +20,10 @@ from tornado.web import RequestHandler
 
 MARK = '<meta name="generator" content="faultlab">'
 RELATIVE_LINK = re.compile(r'href="\.\.?/[^"#?]*')
+
+# Jupyter gives a linked page a sandbox with scripts and without cookies, so its own links would lead to the
+# login form. This is the sandbox of JupyterLab's viewer, with cookies and without scripts, and it loads nothing.
+VIEWER_POLICY = "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
 def for_sandbox(page: str, token: str, file: Path) -> str:
@@ -57,6 +61,8 @@ class LinkedPage(FilesHandler):
         token = self.get_query_argument("_xsrf", "")
         if token and is_shown(self) and is_page(chunk):
             chunk = for_sandbox(chunk, token, Path(self.root, self.path_args[0]))
+            if self.request.headers["Sec-Fetch-Dest"] == "iframe":
+                self.set_header("Content-Security-Policy", VIEWER_POLICY)
         super().write(chunk)
 
 
