@@ -36,6 +36,9 @@ var glossary = []struct {
 	{"alarm", field{"false-alarm rate", "the share of healthy test rows that were taken for a fault"}},
 	{"f1", field{"macro F1", "the harmonic mean of precision and recall, averaged over the classes"}},
 	{"auroc", field{"AUROC", "the area under the ROC curve: how often a row of a class is ranked above a row of another"}},
+	{"dissent", field{"dissent", "the share of the members' answers that differ from their vote"}},
+	{"member", field{"member accuracy", "the mean accuracy of a vote's members, or of experts on their own two classes"}},
+	{"tied", field{"tied votes", "the share of test rows on which the experts' votes were tied"}},
 	{"flat", field{"flat", "an estimate from the training rows: the best score that tuning saw"}},
 	{"nested", field{"nested", "an estimate from the training rows, with the tuning repeated inside each inner fold"}},
 }
