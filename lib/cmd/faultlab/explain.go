@@ -64,7 +64,7 @@ func honestSplit(plans []*eval.Plan, name string) (*eval.Plan, error) {
 	}
 	honest := lists.Filter(plans, func(p *eval.Plan) bool { return !p.Leaky })
 	if len(honest) == 0 {
-		return nil, errors.New("no split of the manifest tests new units; add a [[split]] with no hold_out")
+		return nil, errors.New("no split of the manifest tests only new units; faultlab audit says what to change")
 	}
 	return honest[0], nil
 }
