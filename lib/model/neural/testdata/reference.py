@@ -6,6 +6,7 @@ are one flat vector in the Go package's order and layout.
 Usage: python reference.py > reference.json
 """
 
+import itertools
 import json
 import math
 from collections.abc import Callable
@@ -72,7 +73,7 @@ def answers(kind: str, net: Callable[[Take, Tensor], Tensor], channels: int, sam
     loss = F.cross_entropy(forward(), y)
     (gradient,) = torch.autograd.grad(loss, weights)
     mixed = gradient * noise(len(gradient), 17)
-    slopes = [{"end": b, "slope": mixed[a:b].sum().item(), "norm": gradient[a:b].norm().item()} for a, b in zip(ends, ends[1:])]
+    slopes = [{"end": b, "slope": mixed[a:b].sum().item(), "norm": gradient[a:b].norm().item()} for a, b in itertools.pairwise(ends)]
     adam = torch.optim.Adam([weights], 1e-3)
     for _ in range(3):
         adam.zero_grad()
