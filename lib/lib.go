@@ -21,7 +21,7 @@ import (
 
 // The packages that compute. Those that only present results are left out.
 //
-//go:embed audit/*.go task/*.go trained/*.go work/*.go
+//go:embed audit/*.go monitor/*.go task/*.go trained/*.go work/*.go
 //go:embed bearing/*.go dataset/*.go dataset/*/*.go dataset/*/*/*.go dsp/*.go eval/*.go eval/internal/infer/*.go experiment/*.go feature/*.go
 //go:embed internal/*/*.go model/*.go model/*/*.go model/*/*/*/*.go paper/*/*.go param/*.go sim/*.go wavelet/*.go
 var sources embed.FS

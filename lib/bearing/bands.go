@@ -2,126 +2,13 @@ package bearing
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/dsp/window"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
-	"github.com/faultlab-go/faultlab/lib/param"
 )
-
-const (
-	fade   = 0.02 // the share of a recording that fades in, and out; envelopes leave it out
-	dither = 1e-3 // of the RMS: noise that hides rounding, which can be periodic, and fills empty bands
-)
-
-// transform returns the Fourier coefficients of x, scaled to a range of 1, faded
-// at the ends and padded to n samples. It returns nil where x is constant.
-func transform(x []float64, n int) []complex128 {
-	span := floats.Max(x) - floats.Min(x)
-	if span == 0 {
-		return nil
-	}
-	var mean float64
-	for _, v := range x {
-		mean += v / float64(len(x))
-	}
-	y, rng := make([]float64, n), param.Rand(0, "dither")
-	for i, v := range x {
-		y[i] = (v - mean) / span
-	}
-	level := dither * math.Sqrt(floats.Dot(y, y)/float64(len(x)))
-	for i := range x {
-		y[i] += level * (2*rng.Float64() - 1)
-	}
-	window.Tukey{Alpha: 2 * fade}.Transform(y[:len(x)])
-	return dsp.FFT(nil, y)
-}
-
-// whiten divides coeff, whose bins lie step Hz apart, by its noise floor, so
-// that no resonance drowns another. It clips tones to where the beat of two is
-// lost in the noise of a band width Hz wide. But knocks that do not slip consist
-// of tones, so where the tones by themselves make knocks, it leaves more of them.
-func whiten(coeff []complex128, step, width float64) {
-	power := powers(coeff)
-	block := max(48, int(100/step))
-	floor := floorOf(power, block, block)
-	clipped := func(k int, limit float64) complex128 {
-		gain := math.Sqrt(1 / max(floor[k]/math.Ln2, power[k]/limit, 1e-300))
-		return complex(gain*real(coeff[k]), gain*imag(coeff[k]))
-	}
-	limit := max(6, 0.3*math.Sqrt(width/step))
-	loose := max(limit, 0.1*width/step)
-	tones := make([]complex128, len(coeff))
-	for k, p := range power {
-		if p > max(limit, 15)*floor[k]/math.Ln2 {
-			tones[k] = clipped(k, loose)
-		}
-	}
-	n := powerOfTwo(len(tones))
-	if fluctuation(dsp.Demodulate(tones, n)[n/5:n-n/5]) > 2 { // clipped tones ring at the ends
-		limit = loose
-	}
-	for k := range coeff {
-		coeff[k] = clipped(k, limit)
-	}
-}
-
-// fluctuation returns the variance of a power over its squared mean: at most 1
-// for noise or unrelated tones, more for knocks, and NaN for silence.
-func fluctuation(power []float64) float64 {
-	var sum float64
-	for _, p := range power {
-		sum += p
-	}
-	return float64(len(power))*floats.Dot(power, power)/(sum*sum) - 1
-}
-
-// powerOfTwo returns the least power of two from n on, a length that transforms fastest.
-func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
-
-func powers(coeff []complex128) []float64 {
-	power := make([]float64, len(coeff))
-	for k, c := range coeff {
-		power[k] = real(c)*real(c) + imag(c)*imag(c)
-	}
-	return power
-}
-
-// floorOf joins the medians of blocks of power by straight lines. The blocks
-// double in size from first to last; while they are small their medians are
-// unsure, and none is taken to be below the next.
-func floorOf(power []float64, first, last int) []float64 {
-	var centres []int
-	var medians []float64
-	small := 0
-	for start, size := 0, first; start < len(power); start, size = start+size, min(2*size, last) {
-		if size < last {
-			small++
-		}
-		if len(power)-start < size+size/2 {
-			size = len(power) - start
-		}
-		centres, medians = append(centres, start+size/2), append(medians, dsp.Median(power[start:start+size]))
-	}
-	for i := min(small, len(medians)-1) - 1; i >= 0; i-- {
-		medians[i] = max(medians[i], medians[i+1])
-	}
-	floor := make([]float64, len(power))
-	i := 0
-	for k := range floor {
-		if i+1 < len(centres) && k >= centres[i+1] {
-			i++
-		}
-		floor[k] = medians[i]
-		if i+1 < len(centres) && k > centres[i] {
-			floor[k] += (medians[i+1] - medians[i]) * float64(k-centres[i]) / float64(centres[i+1]-centres[i])
-		}
-	}
-	return floor
-}
 
 // A band is the squared envelope of the signal between two frequencies.
 type band struct {
@@ -129,14 +16,64 @@ type band struct {
 	power     []float64
 }
 
-// split demodulates coeff, whose bins lie step Hz apart, in bands a third of an
-// octave wide, at so many points. The bands overlap by reach Hz, the fastest
-// modulation of interest, and the lowest frequencies, where shafts hum, are left out.
-func split(coeff []complex128, step, reach float64, points int) []band {
+// A demodulator turns the Fourier coefficients of one recording into envelope spectra.
+type demodulator struct {
+	step     float64 // Hz between the coefficients
+	reach    float64 // Hz: the fastest modulation of interest
+	rate     float64 // Hz, of the envelopes
+	points   int     // of an envelope
+	from, to int     // the points that are neither faded nor padding
+	segment  int     // the most points in one segment of a spectrum
+}
+
+// newDemodulator serves a recording of so many samples, padded to n.
+func newDemodulator(samples, n int, rate, shaft, reach float64) demodulator {
+	d := demodulator{step: rate / float64(n), reach: reach}
+	d.points = dsp.FastLen(int(2.5*reach/d.step) + 1)
+	d.rate = d.step * float64(d.points)
+	filled := float64(d.points) * float64(samples) / float64(n)
+	d.from, d.to = int(math.Ceil(fade*filled)), int((1-fade)*filled)
+	d.segment = int(segmentTurns * d.rate / shaft)
+	return d
+}
+
+func (d demodulator) spectrum(series []float64) Spectrum {
+	return newSpectrum(series[d.from:d.to], d.rate, d.reach, d.segment)
+}
+
+// waveform returns the spectrum of the signal itself, on the scale of the envelope spectra.
+func (d demodulator) waveform(coeff []complex128) Spectrum {
+	low := make([]complex128, d.points/2+1)
+	copy(low, coeff)
+	return d.spectrum(dsp.IFFT(nil, low, d.points))
+}
+
+// spectra returns the envelope spectrum of each band, and the highest impulsiveness. It overwrites the bands.
+func (d demodulator) spectra(bands []band) (spectra []Spectrum, impulsiveness float64) {
+	for _, b := range bands {
+		noise := min(1, d.rate/(b.high-b.low+d.reach/2))
+		impulsiveness = max(impulsiveness, decibels(fluctuation(b.power[d.from:d.to])/noise))
+		for t, p := range b.power { // the root keeps one stray knock from raising the floor
+			b.power[t] = math.Sqrt(p)
+		}
+		s := d.spectrum(b.power)
+		s.Low, s.High = b.low, b.high
+		spectra = append(spectra, s)
+	}
+	return spectra, impulsiveness
+}
+
+// The widths of bands, as shares of their lower edges.
+const thirdOctave, octave = 0.25, 1
+
+// split demodulates coeff in bands of the given width. The bands overlap by the
+// reach, and the lowest frequencies, where shafts hum, are left out.
+func (d demodulator) split(coeff []complex128, width float64) []band {
+	step, reach, points := d.step, d.reach, d.points
 	top := step * float64(len(coeff)-1)
 	var bands []band
 	for low := min(max(500, reach/2), top/4); low < top; {
-		high := low + max(reach/2, low/4)
+		high := low + max(reach/2, low*width)
 		if high+(high-low)/2 > top {
 			high = top
 		}

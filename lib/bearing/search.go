@@ -19,18 +19,13 @@ func (m Method) weights() []float64 {
 	return w
 }
 
-// search finds each fault's comb, and the highest comb that is no fault's.
-func (m Method) search(spectra []Spectrum, v speed, o Orders) (faults []Evidence, other Evidence) {
-	plain := combs{spectra: spectra, weights: m.weights()}
-	clean := plain
-	for _, s := range spectra {
-		h := newHeights(s.Ratio, s.Step)
-		plain.levels = append(plain.levels, h)
-		if m.Discount {
-			h = discount(s, h, v)
-		}
-		clean.levels = append(clean.levels, h)
-	}
+// strongScore is that of a comb that may lie further from its order, in dB. Noise
+// does not reach it, however wide the search.
+const strongScore = 14
+
+// search finds each fault's comb, and the highest comb that is no fault's. Only
+// plain has the lines of the shaft and the mains.
+func (m Method) search(plain, clean combs, v speed, o Orders) (faults []Evidence, other Evidence) {
 	tolerance := m.Slip + min(2*v.sigma/v.hz, speedError)
 	if !v.measured { // the two errors seldom add up in full
 		tolerance = 0.75*m.Slip + speedError
@@ -42,11 +37,20 @@ func (m Method) search(spectra []Spectrum, v speed, o Orders) (faults []Evidence
 			share = 0
 		}
 		e := clean.best(hz, tolerance*hz, sideband*v.hz, share, nil)
+		if v.measured && m.StrongSlip > tolerance {
+			// A cage can only lag, so the range is twice as long on that side.
+			slipped, _ := o.Slipped(m.StrongSlip / 4).Of(fault)
+			far := clean.best(slipped*v.hz, 0.75*m.StrongSlip*hz, sideband*v.hz, share, nil)
+			if far.Score >= max(strongScore, e.Score+3) {
+				e = far
+			}
+		}
 		e.Fault, e.Expected = fault, hz
 		full := plain.best(hz, tolerance*hz, v.hz, 0, nil)
+		full.Fault, full.Expected = fault, hz
 		e.Undiscounted = full.Score
 		if full.Score >= notableScore && full.Score > full.Sidebands+3 {
-			e.hidden = full.Found
+			e.hidden = &full
 		}
 		faults = append(faults, e)
 	}
@@ -54,7 +58,7 @@ func (m Method) search(spectra []Spectrum, v speed, o Orders) (faults []Evidence
 	low, high := 0.6*o.BPFO*v.hz, 1.6*max(o.BPFI, 2*o.BSF)*v.hz
 	other = clean.best((low+high)/2, (high-low)/2, 0, 0, func(hz float64) bool {
 		return slices.ContainsFunc(faults, func(e Evidence) bool {
-			return e.Fault != "cage" && min(math.Abs(hz-e.Found), math.Abs(2*hz-e.Found), math.Abs(hz/2-e.Found)) < spectra[0].resolution
+			return e.Fault != "cage" && min(math.Abs(hz-e.Found), math.Abs(2*hz-e.Found), math.Abs(hz/2-e.Found)) < clean.resolution()
 		})
 	})
 	other.Fault = "other"
@@ -68,6 +72,28 @@ type combs struct {
 	weights []float64
 }
 
+func newCombs(spectra []Spectrum, weights []float64) combs {
+	c := combs{spectra: spectra, weights: weights}
+	for _, s := range spectra {
+		c.levels = append(c.levels, newHeights(s.Ratio, s.Step))
+	}
+	return c
+}
+
+// discounted returns c without the lines of the shaft and the mains.
+func (c combs) discounted(v speed) combs {
+	c.levels = slices.Clone(c.levels)
+	for i, s := range c.spectra {
+		c.levels[i] = discount(s, c.levels[i], v)
+	}
+	return c
+}
+
+// band returns c with only one of its bands.
+func (c combs) band(i int) combs { return combs{c.spectra[i : i+1], c.levels[i : i+1], c.weights} }
+
+func (c combs) resolution() float64 { return c.spectra[0].resolution }
+
 // best returns the highest comb of any band within width Hz of centre, but for
 // those that skip refuses. The lines sideband Hz to either side count for share
 // as much as the comb's own.
@@ -78,7 +104,7 @@ func (c combs) best(centre, width, sideband, share float64, skip func(hz float64
 		}
 		return (h.comb(hz, -sideband, c.weights) + h.comb(hz, sideband, c.weights)) / 2
 	}
-	pace := c.spectra[0].resolution / float64(3*len(c.weights)) // moves the last harmonic by a third of a bin
+	pace := c.resolution() / float64(3*len(c.weights)) // moves the last harmonic by a third of a bin
 	top, found, band := -1.0, centre, 0
 	for k := -math.Floor(width / pace); k <= width/pace; k++ {
 		hz := centre + k*pace

@@ -16,6 +16,7 @@ type Spectrum struct {
 
 	resolution float64   // Hz; several steps
 	depth      []float64 // the squared amplitude above the floor, over the series' squared mean
+	mean       float64   // of the series
 }
 
 const (
@@ -50,6 +51,7 @@ func newSpectrum(series []float64, rate, reach float64, points int) Spectrum {
 		for t, v := range segment {
 			padded[t] = v - mean
 		}
+		s.mean += mean / float64(segments)
 		level += mean * mean * float64(points*points) / 4
 		coeff = dsp.FFT(coeff, padded)
 		for k, p := range powers(coeff[:len(s.Ratio)]) {
@@ -87,6 +89,20 @@ func (s Spectrum) peak(kept []float64, hz, width float64) (at, ratio float64) {
 		}
 	}
 	return at, ratio
+}
+
+// lines returns the places of the local maxima from low to high Hz that reach a ratio in kept.
+func (s Spectrum) lines(kept []float64, low, high, least float64) (places []float64) {
+	for k := max(1, int(low/s.Step)); k <= min(len(s.Ratio)-2, int(high/s.Step)+1); k++ {
+		if kept[k] < least || s.Ratio[k] <= s.Ratio[k-1] || s.Ratio[k] < s.Ratio[k+1] {
+			continue
+		}
+		at, _ := s.peak(kept, float64(k)*s.Step, 0.6*s.Step)
+		if at >= low && at <= high {
+			places = append(places, at)
+		}
+	}
+	return places
 }
 
 // notch flattens in ratio the line of s at hz, give or take doubt Hz, if there
@@ -134,6 +150,15 @@ func (s Spectrum) withoutMains() []float64 {
 }
 
 func (s Spectrum) reach() float64 { return s.Step * float64(len(s.Ratio)) }
+
+// powerAt returns the squared depth of the modulation at hz.
+func (s Spectrum) powerAt(hz float64) float64 {
+	k := int(hz/s.Step + 0.5)
+	if k >= len(s.depth) {
+		return 0
+	}
+	return s.depth[k]
+}
 
 // heights are the levels of a spectrum in dB above its floor, and never below 0.
 type heights struct {

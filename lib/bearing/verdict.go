@@ -9,142 +9,163 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dsp"
 )
 
+// The verdicts that name none of Faults.
+const (
+	Healthy      = "healthy" // the recording could have shown a fault, and shows none
+	Inconclusive = "inconclusive"
+	Stopped      = "stopped" // the machine does not run
+)
+
 // Weak is the score, in dB, that noise all but never reaches.
 const Weak = 7.0
 
 // The balls of a sound bearing modulate its noise too, by a few percent, and a
 // long recording shows that. So a comb must be deep as well as high, or very high.
 const (
-	clearScore, clearDepth, sureScore = 9, 0.20, 18 // to name a fault
-	faintDepth, faintScore            = 0.08, 10    // below both, a comb is what sound bearings show
+	clearScore, clearDepth, sureScore = 9, 0.20, 18 // of a convincing comb
 	notableScore                      = 12          // of a comb that is not the bearing's, or need not be
 	clearLine                         = 8           // dB
-	clearSidebands                    = 3           // dB; noise gives about 1
-	farOff                            = 0.03        // from its order: a fault lies there only if it slips and the speed is misstated too
-	irregular                         = 9           // dB of impulsiveness
-	wander                            = 0.003       // of a steady speed
-	healthyTurns                      = 10          // a shorter recording could hide a fault
 )
 
-// Verdict returns "healthy", "inconclusive" or one of Faults, and the reason.
-// Of several faults it names the clearest.
-func (a Analysis) Verdict() (verdict, reason string) {
-	ranked := slices.Clone(a.Evidence)
-	slices.SortStableFunc(ranked, func(p, q Evidence) int { return cmp.Compare(q.Score, p.Score) })
-	cage := a.Of("cage")
+// Limits turn the [Grounds] of an analysis into a verdict. They are in dB.
+type Limits struct {
+	Alarm float64 `json:"alarm"` // from this strength on, a fault is named
+	Doubt float64 `json:"doubt"` // below this level of doubt, the bearing is healthy
+}
+
+// DefaultLimits returns the limits that Verdict uses.
+func DefaultLimits() Limits { return Limits{Alarm: 15, Doubt: Weak} }
+
+// Grounds are all that a verdict without a baseline rests on.
+type Grounds struct {
+	Fault    string  // the likeliest of Faults
+	Strength float64 // of its comb; 0 where that is not convincing, or may be an imitation
+	Doubt    float64 // the level of the strongest reason not to call the bearing healthy
+}
+
+// Judge returns the fault of g, Inconclusive or Healthy.
+func (l Limits) Judge(g Grounds) string {
+	switch {
+	case g.Strength >= l.Alarm:
+		return g.Fault
+	case g.Doubt >= l.Doubt:
+		return Inconclusive
+	}
+	return Healthy
+}
+
+// Grounds sums up an analysis that has Evidence.
+func (a Analysis) Grounds() Grounds {
+	best := a.likeliest()
+	g := Grounds{Fault: best.Fault}
+	if best.convincing() && !a.locked(best) && !a.outdone(best) {
+		g.Strength = best.Strength()
+	}
+	for _, d := range a.doubts() {
+		g.Doubt = max(g.Doubt, d.level)
+	}
+	return g
+}
+
+// Verdict returns Healthy, Inconclusive, Stopped or one of Faults, and the reason. Of
+// several faults it names the clearest. The analysis must be made with Method.Series.
+//
+// The baseline, if any, holds analyses of earlier recordings of the same point, made
+// while the bearing was sound. What they show too is then no reason for doubt.
+func (a Analysis) Verdict(baseline ...Analysis) (verdict, reason string) {
+	switch {
+	case a.stopped(baseline):
+		return Stopped, "the shaft gives no line, and the sensor hears little but hum or its own noise: the machine is stopped, or the sensor is off it"
+	case len(a.Evidence) == 0:
+		return Inconclusive, a.describeSeries()
+	case len(baseline) > 0:
+		return a.compare(baseline)
+	}
+	limits := DefaultLimits()
+	switch verdict = limits.Judge(a.Grounds()); verdict {
+	case Healthy:
+		return Healthy, "no fault's lines stand out"
+	case Inconclusive:
+		doubts := a.doubts()
+		d := doubts[slices.IndexFunc(doubts, func(d doubt) bool { return d.level >= limits.Doubt })]
+		return Inconclusive, d.what + ": " + d.advice
+	}
+	return verdict, a.describe(a.Of(verdict))
+}
+
+// likeliest returns the evidence of the fault that best explains the recording.
+func (a Analysis) likeliest() Evidence {
+	ranked := a.ranked()
 	best := ranked[slices.IndexFunc(ranked, func(e Evidence) bool { return e.Fault != "cage" })]
 	// The other faults swell and fade at the cage's rate, which gives only its first
 	// few harmonics. A cage that knocks gives them all, the outer race's order among them.
+	cage := a.Of("cage")
 	var higher []float64
 	for k := 4.0; k <= 8; k++ {
 		higher = append(higher, cage.heights.at(k*cage.Found))
 	}
 	if cage.convincing() && dsp.Median(higher) >= max(Weak, best.Score-2, 0.6*cage.Score) {
-		best = cage
+		return cage
 	}
-	if best.convincing() && !a.locked(best) && !a.outdone(best) {
-		return best.Fault, fmt.Sprintf("lines at the harmonics of %.1f Hz stand %.1f dB above the floor", best.Found, best.Score)
-	}
-	if doubt := a.doubt(ranked); doubt != "" {
-		return "inconclusive", doubt
-	}
-	return "healthy", "no fault's lines stand out"
+	return best
 }
 
-// wholeOrder returns the multiple of the shaft speed nearest to e, and the share by which e is off it.
-func (a Analysis) wholeOrder(e Evidence) (order, off float64) {
-	order = max(1, math.Round(60*e.Found/a.RPM))
-	return order, math.Abs(60*e.Found/a.RPM/order - 1)
+func (a Analysis) ranked() []Evidence {
+	ranked := slices.Clone(a.Evidence)
+	slices.SortStableFunc(ranked, func(p, q Evidence) int { return cmp.Compare(q.Score, p.Score) })
+	return ranked
 }
 
-// locked reports whether e may be a harmonic of the shaft or the mains that
-// escaped its notch, because its frequency wanders or is not the nominal one.
-func (a Analysis) locked(e Evidence) bool {
-	for _, hz := range a.hum {
-		if math.Abs(math.Remainder(e.Found, hz)) < e.Found*(gridError+0.1*e.Spectrum.resolution/hz) {
-			return true
-		}
+// Strength is the score, plus 6 dB for each doubling of the depth from 20%. The score
+// grows with the length of a recording, and the depth with the defect.
+func (e Evidence) Strength() float64 { return strength(e.Score, e.Depth) }
+
+// FullStrength is the Strength of the comb, or that of a comb that was discounted but stands
+// above the shaft's lines beside it. That one may be a fault whose order is almost a whole number.
+func (e Evidence) FullStrength() float64 {
+	if e.hidden == nil {
+		return e.Strength()
 	}
-	_, off := a.wholeOrder(e)
-	switch {
-	case a.Measured:
-		return off < wander || e.bare() && off < 2*wander
-	case e.bare() || math.Abs(e.Found/e.Expected-1) > farOff:
-		return off < speedError
-	}
-	return false
+	return max(e.Strength(), e.hidden.Strength())
 }
 
-// bare reports whether e lacks the sidebands of a defect that goes round.
-func (e Evidence) bare() bool {
-	return (e.Fault == "inner" || e.Fault == "ball") && e.Sidebands < max(clearSidebands, e.Score/4)
-}
-
-// outdone reports whether e may be a side effect of a higher comb at another
-// order, or every third line, say, of the comb of the cage, or of a shaft whose
-// speed was misjudged.
-func (a Analysis) outdone(e Evidence) bool {
-	if e.Fault == "inner" && e.bare() && a.Of("cage").Score > e.Score-3 {
-		return true
-	}
-	if order, off := a.wholeOrder(e); order >= 2 && off < 2*speedError {
-		var between []float64
-		all := newHeights(e.Spectrum.Ratio, e.Spectrum.Step)
-		for k := 1; k < 3*int(order); k++ {
-			if k%int(order) != 0 {
-				between = append(between, all.at(float64(k)*e.Found/order))
-			}
-		}
-		if dsp.Median(between) > e.Score-3 {
-			return true
-		}
-	}
-	margin := 3.0
-	if e.Fault == "inner" && math.Abs(math.Abs(a.Other.Found-e.Found)-a.RPM/60) < e.Spectrum.resolution {
-		margin = 6 // that comb is its own sidebands
-	}
-	return a.Other.Score > e.Score+margin
-}
-
-// doubt returns what keeps a bearing with no clear fault from being called healthy, if anything.
-func (a Analysis) doubt(ranked []Evidence) string {
-	if a.Other.Score >= notableScore && a.Other.Score > ranked[0].Score {
-		return fmt.Sprintf("something knocks at %.1f Hz, %.2f times the shaft speed, which fits no fault of this bearing: check the speed, the bearing and its neighbours",
-			a.Other.Found, 60*a.Other.Found/a.RPM)
-	}
-	for _, e := range ranked {
-		switch {
-		case e.hidden > 0 && e.Undiscounted > ranked[0].Score+3 || e.convincing() && a.locked(e):
-			return fmt.Sprintf("lines at the harmonics of %.1f Hz would fit a fault (%s), but they fit the shaft or the mains too: record for longer, or at another speed", cmp.Or(e.hidden, e.Found), e.Fault)
-		case e.Fault == "cage" && e.convincing():
-			return fmt.Sprintf("the vibration swells at the cage's rate, %.1f Hz, as it does with a damaged ball or cage", e.Found)
-		case e.convincing():
-			return fmt.Sprintf("lines at the harmonics of %.1f Hz would fit a fault (%s), but lines as high stand where it has none", e.Found, e.Fault)
-		}
-	}
-	for _, e := range ranked {
-		if e.Score >= faintScore || e.Score >= Weak && e.Depth >= faintDepth {
-			return fmt.Sprintf("the evidence of a fault (%s, %.1f dB, %.0f%% deep) is more than noise gives, but too weak to call", e.Fault, e.Score, 100*e.Depth)
-		}
-	}
-	if a.Impulsiveness >= irregular && a.Shaft < clearScore {
-		return "something knocks at no steady rate, as a damaged ball, dirt or a loose cable can"
-	}
-	if a.Turns < healthyTurns {
-		return fmt.Sprintf("no fault shows, but %.1f turns of the shaft are too few to rule one out", a.Turns)
-	}
-	return ""
-}
+func strength(score, depth float64) float64 { return max(0, score+20*math.Log10(depth/clearDepth)) }
 
 // convincing reports whether the comb is high, deep, and more than the stray
 // line or two that beating tones give.
 func (e Evidence) convincing() bool {
-	lines := 0
-	for _, height := range e.Lines {
-		if height >= clearLine {
-			lines++
-		}
-	}
 	opens := len(e.Lines) > 1 && min(e.Lines[0], e.Lines[1]) >= clearLine
-	return (opens || lines >= 3) && (e.Score >= sureScore || e.Score >= clearScore && e.Depth >= clearDepth)
+	return (opens || e.clearLines() >= 3) && (e.Score >= sureScore || e.Score >= clearScore && e.Depth >= clearDepth)
+}
+
+func (a Analysis) describe(e Evidence) string {
+	text := fmt.Sprintf("lines at the harmonics of %.1f Hz stand %.1f dB above the floor", e.Found, e.Score)
+	if a.Inferred {
+		text += fmt.Sprintf("; they fit if the speed is %.0f rpm, which no line of the shaft confirms", a.RPM)
+	}
+	return text
+}
+
+func (a Analysis) describeSeries() string {
+	const advice = "give the bearing to get a verdict"
+	if len(a.Series) == 0 {
+		return "no series of lines stands out: " + advice
+	}
+	return fmt.Sprintf("the highest series of lines is at %.3f times the shaft speed: %s", a.Series[0].Order, advice)
+}
+
+// stopped reports whether the recording holds nothing of a running machine.
+func (a Analysis) stopped(baseline []Analysis) bool {
+	if len(a.views) == 0 || a.Shaft >= clearScore {
+		return false
+	}
+	// A running machine fills more than a few steps of the converter, and is louder than the hum.
+	if a.steps <= fewSteps/2 && a.Impulsiveness < irregular || a.mains > 0.5 && a.steps <= fewSteps {
+		return true
+	}
+	quiet := len(baseline) > 0 && !a.Measured
+	for _, b := range baseline {
+		quiet = quiet && a.RMS < b.RMS/10
+	}
+	return quiet
 }

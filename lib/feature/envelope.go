@@ -31,19 +31,27 @@ func (m Machine) of(w Window) (rpm float64, o bearing.Orders, err error) {
 			return 0, o, fmt.Errorf("channel %s has no samples, or no rate: give the catalog a column rate", c.Name)
 		}
 	}
+	return m.Resolve(w.Attr)
+}
+
+// ErrNoBearing says that neither a [Machine] nor the catalog describes the bearing.
+var ErrNoBearing = errors.New("envelope features need the bearing, from a column or a setting type, geometry or orders")
+
+// Resolve returns the speed and the fault orders for a row of a catalog. With [ErrNoBearing] the speed is valid.
+func (m Machine) Resolve(row map[string]string) (rpm float64, o bearing.Orders, err error) {
 	rpm = m.RPM
 	if rpm == 0 {
-		rpm, err = strconv.ParseFloat(w.Attr["rpm"], 64)
+		rpm, err = strconv.ParseFloat(row["rpm"], 64)
 	}
 	if err != nil || !(rpm > 0 && rpm <= 1e6) {
 		return 0, o, fmt.Errorf("envelope features need the shaft speed, from a column or a setting rpm; it is %q",
-			cmp.Or(w.Attr["rpm"], fmt.Sprint(m.RPM)))
+			cmp.Or(row["rpm"], fmt.Sprint(m.RPM)))
 	}
 	if m.Orders+m.Geometry+m.Type == "" {
-		m.Orders, m.Geometry, m.Type = w.Attr["orders"], w.Attr["geometry"], w.Attr["type"]
+		m.Orders, m.Geometry, m.Type = row["orders"], row["geometry"], row["type"]
 	}
 	if m.Orders+m.Geometry+m.Type == "" {
-		return 0, o, errors.New("envelope features need the bearing, from a column or a setting type, geometry or orders")
+		return rpm, o, ErrNoBearing
 	}
 	o, err = bearing.Resolve(m.Orders, m.Geometry, m.Type)
 	return rpm, o, err
@@ -54,17 +62,24 @@ func (m Machine) of(w Window) (rpm float64, o bearing.Orders, err error) {
 type Envelope struct {
 	Machine
 	// These are the settings of a [bearing.Method].
-	Whiten    *bool    `json:"whiten"`
-	Bands     *bool    `json:"bands"`
-	Discount  *bool    `json:"discount"`
-	Harmonics int      `json:"harmonics"`
-	Slip      *float64 `json:"slip"`
+	Whiten     *bool    `json:"whiten"`
+	Bands      *bool    `json:"bands"`
+	Discount   *bool    `json:"discount"`
+	Harmonics  int      `json:"harmonics"`
+	Slip       *float64 `json:"slip"`
+	StrongSlip *float64 `json:"strong_slip"`
+	SpeedRange *float64 `json:"speed_range"`
+	// Strength adds a column for each race: see [bearing.Evidence.FullStrength].
+	Strength *bool `json:"strength"`
 }
 
 // Defaults returns the settings that zero fields stand for.
 func (Envelope) Defaults() any {
 	m := bearing.DefaultMethod()
-	return Envelope{Whiten: &m.Whiten, Bands: &m.Bands, Discount: &m.Discount, Harmonics: m.Harmonics, Slip: &m.Slip}
+	return Envelope{
+		Whiten: &m.Whiten, Bands: &m.Bands, Discount: &m.Discount, Harmonics: m.Harmonics,
+		Slip: &m.Slip, StrongSlip: &m.StrongSlip, SpeedRange: &m.SpeedRange, Strength: new(true),
+	}
 }
 
 // Validate bounds the settings.
@@ -72,16 +87,28 @@ func (e Envelope) Validate() error { return e.method().Validate() }
 
 func (e Envelope) method() bearing.Method {
 	e = param.Filled(e)
-	return bearing.Method{Whiten: *e.Whiten, Bands: *e.Bands, Discount: *e.Discount, Harmonics: e.Harmonics, Slip: *e.Slip}
+	return bearing.Method{
+		Whiten: *e.Whiten, Bands: *e.Bands, Discount: *e.Discount, Harmonics: e.Harmonics,
+		Slip: *e.Slip, StrongSlip: *e.StrongSlip, SpeedRange: *e.SpeedRange,
+	}
+}
+
+// hasStrength is false for balls and cages, whose combs are seldom deep. The settings must be filled.
+func (e Envelope) hasStrength(fault string) bool {
+	return *e.Strength && (fault == "inner" || fault == "outer")
 }
 
 // Names returns names such as "DE.inner.score" and "DE.impulsiveness".
-func (Envelope) Names(w Window) []string {
+func (e Envelope) Names(w Window) []string {
+	e = param.Filled(e)
 	var names []string
 	for _, fault := range bearing.Faults {
 		names = append(names, fault+".score", fault+".undiscounted")
 		if fault != "cage" {
 			names = append(names, fault+".sidebands")
+		}
+		if e.hasStrength(fault) {
+			names = append(names, fault+".strength")
 		}
 	}
 	return ChannelNames(w, append(names, "other", "shaft", "impulsiveness")...)
@@ -89,6 +116,7 @@ func (Envelope) Names(w Window) []string {
 
 // Extract appends the evidence in each channel to dst.
 func (e Envelope) Extract(dst []float64, w Window) ([]float64, error) {
+	e = param.Filled(e)
 	rpm, orders, err := e.of(w)
 	if err != nil {
 		return dst, err
@@ -102,6 +130,9 @@ func (e Envelope) Extract(dst []float64, w Window) ([]float64, error) {
 			dst = append(dst, found.Score, found.Undiscounted)
 			if found.Fault != "cage" {
 				dst = append(dst, found.Sidebands)
+			}
+			if e.hasStrength(found.Fault) {
+				dst = append(dst, found.FullStrength())
 			}
 		}
 		dst = append(dst, a.Other.Score, a.Shaft, a.Impulsiveness)

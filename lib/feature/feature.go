@@ -41,6 +41,7 @@ func Kinds() map[string]param.Kind[Extractor] {
 		"columns":        param.KindOf[Extractor](Columns{}),
 		"envelope":       param.KindOf[Extractor](Envelope{}),
 		"envelope-peaks": param.KindOf[Extractor](EnvelopePeaks{}),
+		"grounds":        param.KindOf[Extractor](Grounds{}),
 	}
 }
 

@@ -40,11 +40,11 @@ func (e Envelope) Validate() error {
 }
 
 // scorer is where the shared scorer starts: the log odds of a fault for each
-// dB of its evidence. They are even at a score of bearing.Weak.
+// dB of its evidence. They are even where the evidence is bearing.Weak.
 var scorer = []struct {
 	feature string
 	weight  float64
-}{{"score", 0.5}, {"undiscounted", 0}, {"sidebands", 0}}
+}{{"score", 0.5}, {"undiscounted", 0}, {"sidebands", 0}, {"strength", 0.2}}
 
 // scorerScale is the change in a weight of the scorer that the penalty counts as 1.
 const scorerScale = 0.25

@@ -83,14 +83,15 @@ type Loader interface {
 // Kinds returns this package's models by the names that manifests use.
 func Kinds() map[string]param.Kind[Learner] {
 	return map[string]param.Kind[Learner]{
-		"detector": param.KindOf[Learner](Detector{}),
-		"knn":      param.KindOf[Learner](KNN{}),
-		"svm":      param.KindOf[Learner](SVM{}),
-		"forest":   param.KindOf[Learner](Forest{}),
-		"rbf":      param.KindOf[Learner](RBF{}),
-		"lvq":      param.KindOf[Learner](LVQ{}),
-		"som":      param.KindOf[Learner](SOM{}),
-		"rocket":   param.KindOf[Learner](Rocket{}),
-		"envelope": param.KindOf[Learner](Envelope{}),
+		"detector":  param.KindOf[Learner](Detector{}),
+		"knn":       param.KindOf[Learner](KNN{}),
+		"svm":       param.KindOf[Learner](SVM{}),
+		"forest":    param.KindOf[Learner](Forest{}),
+		"rbf":       param.KindOf[Learner](RBF{}),
+		"lvq":       param.KindOf[Learner](LVQ{}),
+		"som":       param.KindOf[Learner](SOM{}),
+		"rocket":    param.KindOf[Learner](Rocket{}),
+		"envelope":  param.KindOf[Learner](Envelope{}),
+		"diagnoser": param.KindOf[Learner](Diagnoser{}),
 	}
 }

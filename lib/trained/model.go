@@ -162,6 +162,7 @@ func Parse(text []byte, kinds Kinds) (*Model, error) {
 	if !slices.Equal(was, now) {
 		return nil, fmt.Errorf("the model was trained with the kinds %q defined in Go, and here they are %q; read it with the Options that trained it", was, now)
 	}
+	t.upgrade()
 	for _, f := range t.Features {
 		set, err := f.Make(kinds)
 		if err != nil {

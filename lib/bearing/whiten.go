@@ -1,0 +1,120 @@
+package bearing
+
+import (
+	"math"
+	"math/bits"
+
+	"gonum.org/v1/gonum/dsp/window"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/param"
+)
+
+const (
+	fade   = 0.02 // the share of a recording that fades in, and out; envelopes leave it out
+	dither = 1e-3 // of the RMS: noise that hides rounding, which can be periodic, and fills empty bands
+)
+
+// transform returns the Fourier coefficients of x, scaled to a range of 1, faded
+// at the ends and padded to n samples. A sine of amplitude a in x has a coefficient of a/unit.
+func transform(x []float64, n int) (coeff []complex128, unit float64) {
+	span := floats.Max(x) - floats.Min(x)
+	var mean float64
+	for _, v := range x {
+		mean += v / float64(len(x))
+	}
+	y, rng := make([]float64, n), param.Rand(0, "dither")
+	for i, v := range x {
+		y[i] = (v - mean) / span
+	}
+	level := dither * math.Sqrt(floats.Dot(y, y)/float64(len(x)))
+	for i := range x {
+		y[i] += level * (2*rng.Float64() - 1)
+	}
+	window.Tukey{Alpha: 2 * fade}.Transform(y[:len(x)])
+	return dsp.FFT(nil, y), 2 * span / float64(len(x))
+}
+
+// whiten divides coeff, whose bins lie step Hz apart, by its noise floor, so
+// that no resonance drowns another. It clips tones to where the beat of two is
+// lost in the noise of a band width Hz wide. But knocks that do not slip consist
+// of tones, so where the tones by themselves make knocks, it leaves more of them.
+func whiten(coeff []complex128, step, width float64) {
+	power := powers(coeff)
+	block := max(48, int(100/step))
+	floor := floorOf(power, block, block)
+	clipped := func(k int, limit float64) complex128 {
+		gain := math.Sqrt(1 / max(floor[k]/math.Ln2, power[k]/limit, 1e-300))
+		return complex(gain*real(coeff[k]), gain*imag(coeff[k]))
+	}
+	limit := max(6, 0.3*math.Sqrt(width/step))
+	loose := max(limit, 0.1*width/step)
+	tones := make([]complex128, len(coeff))
+	for k, p := range power {
+		if p > max(limit, 15)*floor[k]/math.Ln2 {
+			tones[k] = clipped(k, loose)
+		}
+	}
+	n := powerOfTwo(len(tones))
+	if fluctuation(dsp.Demodulate(tones, n)[n/5:n-n/5]) > 2 { // clipped tones ring at the ends
+		limit = loose
+	}
+	for k := range coeff {
+		coeff[k] = clipped(k, limit)
+	}
+}
+
+// fluctuation returns the variance of a power over its squared mean: at most 1
+// for noise or unrelated tones, more for knocks, and NaN for silence.
+func fluctuation(power []float64) float64 {
+	var sum float64
+	for _, p := range power {
+		sum += p
+	}
+	return float64(len(power))*floats.Dot(power, power)/(sum*sum) - 1
+}
+
+// powerOfTwo returns the least power of two from n on, a length that transforms fastest.
+func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
+
+func powers(coeff []complex128) []float64 {
+	power := make([]float64, len(coeff))
+	for k, c := range coeff {
+		power[k] = real(c)*real(c) + imag(c)*imag(c)
+	}
+	return power
+}
+
+// floorOf joins the medians of blocks of power by straight lines. The blocks
+// double in size from first to last; while they are small their medians are
+// unsure, and none is taken to be below the next.
+func floorOf(power []float64, first, last int) []float64 {
+	var centres []int
+	var medians []float64
+	small := 0
+	for start, size := 0, first; start < len(power); start, size = start+size, min(2*size, last) {
+		if size < last {
+			small++
+		}
+		if len(power)-start < size+size/2 {
+			size = len(power) - start
+		}
+		centres, medians = append(centres, start+size/2), append(medians, dsp.Median(power[start:start+size]))
+	}
+	for i := min(small, len(medians)-1) - 1; i >= 0; i-- {
+		medians[i] = max(medians[i], medians[i+1])
+	}
+	floor := make([]float64, len(power))
+	i := 0
+	for k := range floor {
+		if i+1 < len(centres) && k >= centres[i+1] {
+			i++
+		}
+		floor[k] = medians[i]
+		if i+1 < len(centres) && k > centres[i] {
+			floor[k] += (medians[i+1] - medians[i]) * float64(k-centres[i]) / float64(centres[i+1]-centres[i])
+		}
+	}
+	return floor
+}
