@@ -35,6 +35,27 @@ func Findings(w io.Writer, findings []monitor.Finding) error {
 	return s.close()
 }
 
+// Verdicts counts the verdicts at each measuring point, and names the file of its first alarm.
+func Verdicts(findings []monitor.Finding) *figure.Table {
+	verdicts := lists.Keys(findings, func(f monitor.Finding) string { return f.Verdict })
+	table := figure.NewTable(slices.Concat([]string{"point"}, verdicts, []string{"first alarm"})...)
+	for _, point := range lists.GroupBy(findings, func(f monitor.Finding) string { return f.Point }) {
+		counts, first := map[string]int{}, "none"
+		for _, f := range point {
+			counts[f.Verdict]++
+			if f.FirstAlarm {
+				first = f.File
+			}
+		}
+		row := []any{cmp.Or(point[0].Point, point[0].Channel)}
+		for _, verdict := range verdicts {
+			row = append(row, counts[verdict])
+		}
+		table.Row(append(row, first)...)
+	}
+	return table
+}
+
 // MaxTrendPoints is the most measuring points that [Trend] draws.
 const MaxTrendPoints = 16
 

@@ -394,7 +394,7 @@ func TestDamagedModelIsRefused(t *testing.T) {
 		"name = 'study'":   "no model",
 		good[:len(good)/2]: "cut short",
 		good + good:        "damaged",
-		strings.Replace(good, `"faultlab_model": 2`, `"faultlab_model": 3, "classes": {}`, 1): `format "3"`,
+		strings.Replace(good, `"faultlab_model": 1`, `"faultlab_model": 3, "classes": {}`, 1): `format "3"`,
 		strings.Replace(good, `"window": 64`, `"window": -64`, 1):                             "damaged",
 		strings.Replace(good, `"loud",`, `"loud", "louder",`, 1):                              "cannot be restored",
 		strings.Replace(good, `"kind": "knn"`, `"kind": "svm"`, 1):                            "unknown setting",

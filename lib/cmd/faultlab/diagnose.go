@@ -171,8 +171,26 @@ func (f diagnoseFlags) openFiles(path string, names []string) ([]monitor.Recordi
 	}
 	files, err := filesAt(path)
 	f.reading.Keep = monitor.Keep
-	read := func(file string) ([]sigfile.Signal, error) { return readByOwnNames(f.reading, file, names) }
+	read := func(file string) ([]sigfile.Signal, error) {
+		if names == nil {
+			return readAllChannels(f.reading, file)
+		}
+		return readByOwnNames(f.reading, file, names)
+	}
 	return lists.Map(files, func(file string) monitor.Recording { return monitor.File(file, machine, f.setup.Channels, read) }), err
+}
+
+// readAllChannels refuses a file whose only readable channel may not be the signal.
+func readAllChannels(o sigfile.Options, file string) ([]sigfile.Signal, error) {
+	only, notOne := o.ReadChannels(file, "")
+	if notOne == nil {
+		return only, nil
+	}
+	all, err := o.ReadChannels(file)
+	if err == nil && len(lists.Filter(all, func(s sigfile.Signal) bool { return s.Length > 1 })) < 2 {
+		return nil, notOne
+	}
+	return all, err
 }
 
 // filesAt returns path or, for a folder, its visible files in natural order, so that 9 comes before 10.
