@@ -59,22 +59,25 @@ func tellClasses(t *task.Task, rows []task.Row, values []string) *telling {
 	if best < giveaway {
 		return nil
 	}
-	if 2*len(names) > len(samples) && numbers != nil && byChance(best+mean, samples, classes, numbers) {
+	if 2*len(names) > len(samples) && numbers != nil && byChance(best+mean, told, samples, classes, numbers) {
 		return nil
 	}
 	return &telling{lists.Pick(t.Classes(), told), best}
 }
 
 // byChance reports whether shuffled numbers often score as well. Among a few measured speeds or lengths, two of a
-// class are often neighbours. It is no chance where wide gaps part the numbers: one gap of over half their
+// class are often neighbours, so two prove nothing. It is no chance where wide gaps separate the numbers: one gap of over half their
 // range, or one less than there are classes that together cover nine tenths of it.
-func byChance(score float64, samples []sample, classes int, numbers []float64) bool {
+func byChance(score float64, told []int, samples []sample, classes int, numbers []float64) bool {
 	const shuffles, allowed = 200, 1
 	span := numbers[len(numbers)-1] - numbers[0]
 	gaps := lists.Map(lists.Count(len(numbers)-1), func(i int) float64 { return (numbers[i+1] - numbers[i]) / span })
 	slices.Sort(gaps)
 	if gaps[len(gaps)-1] > 0.5 || len(samples) >= 2*classes && lists.Sum(gaps[max(0, len(gaps)-classes+1):]) > 0.9 {
 		return false
+	}
+	if len(lists.Filter(samples, func(x sample) bool { return slices.Contains(told, x.class) })) <= 2 {
+		return true
 	}
 	rng, shuffled, reached := param.Rand(0, "confound"), slices.Clone(samples), 0
 	for n := 0; n < shuffles && reached <= allowed && len(samples) <= 1000; n++ {
