@@ -93,7 +93,8 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 	copies := a.copies()
 	if len(copies) > 0 {
 		found = append(found, Finding{Check: "copies", Level: Leak, Fix: dropCopies,
-			Detail: "these recordings are copies of each other, whole or in part, and perhaps rescaled, resampled, filtered or with added noise: " + a.listCopies(copies)})
+			Detail: "these recordings are copies of each other, whole or in part, " +
+				"and perhaps rescaled, resampled, filtered or with added noise: " + a.listCopies(copies)})
 	}
 	whole := slices.Clone(found)
 	isNew := func(f Finding) bool {
@@ -112,7 +113,8 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 			own = slices.Concat(own, FalseUnits(s.Task, s.Folds), a.nested(s))
 		}
 		if across := a.across(s, copies); len(across) > 0 {
-			own = append(own, Finding{Check: "copies", Level: Leak, Detail: "copies are on both sides: " + a.listCopies(across), Fix: dropCopies})
+			own = append(own, Finding{Check: "copies", Level: Leak, Fix: dropCopies,
+				Detail: "copies are on both sides: " + a.listCopies(across)})
 			across = slices.DeleteFunc(across, a.oneUnit)
 			if stop == nil && len(across) > 0 && s.NewUnits {
 				stop = fmt.Errorf("split %s claims new units, but has copies on both sides: %s; %s",

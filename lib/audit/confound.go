@@ -66,8 +66,8 @@ func tellClasses(t *task.Task, rows []task.Row, values []string) *telling {
 }
 
 // byChance reports whether shuffled numbers often score as well. Among a few measured speeds or lengths, two of a
-// class are often neighbours, so two prove nothing. It is no chance where wide gaps separate the numbers: one gap of over half their
-// range, or one less than there are classes that together cover nine tenths of it.
+// class are often neighbours, so two prove nothing. It is no chance where wide gaps separate the numbers: one gap
+// of over half their range, or as many gaps as lie between the classes that together cover nine tenths of it.
 func byChance(score float64, told []int, samples []sample, classes int, numbers []float64) bool {
 	const shuffles, allowed = 200, 1
 	span := numbers[len(numbers)-1] - numbers[0]

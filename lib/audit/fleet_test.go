@@ -96,7 +96,8 @@ func (f *fleet) study(t *testing.T) *eval.Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	knn := eval.Named("knn", model.KNN{K: 1}).On(feature.Set{Extractor: feature.Time{}, Channels: f.spec.Channels[:1]}, feature.Stats{Use: []string{"mean"}})
+	vibration := feature.Set{Extractor: feature.Time{}, Channels: f.spec.Channels[:1]}
+	knn := eval.Named("knn", model.KNN{K: 1}).On(vibration, feature.Stats{Use: []string{"mean"}})
 	study := eval.Study{Splits: []eval.Splitter{eval.HoldOut{}, eval.Shuffle{Folds: 2}}, Models: []model.Learner{knn}}
 	job, err := study.Prepare(work.With(t.Context(), work.Options{NoCache: true}), rows)
 	if err != nil {

@@ -30,7 +30,8 @@ func (a *auditor) nested(s Split) []Finding {
 		if roleOf(column) == unknownRole && a.subdivides(t, column) {
 			continue
 		}
-		if !(large && roleOf(column) == operating) && !a.showsInFeatures(t, column) {
+		plain := large && roleOf(column) == operating
+		if !plain && !a.showsInFeatures(t, column) {
 			continue
 		}
 		f := Finding{Check: nestedCheck, Level: Warning,

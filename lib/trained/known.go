@@ -132,7 +132,8 @@ func leastNoise(rows *task.Task) []float64 {
 	least := make([]float64, len(channels))
 	for c, name := range channels {
 		if slices.ContainsFunc(rows.Sets(), func(s task.Set) bool { return slices.Contains(s.Channels, name) }) {
-			least[c] = slices.Min(lists.Map(rows.FirstRows(), func(r task.Row) float64 { return rows.Surveys()[r.Recording].Traces[c].Noise }))
+			noise := func(r task.Row) float64 { return rows.Surveys()[r.Recording].Traces[c].Noise }
+			least[c] = slices.Min(lists.Map(rows.FirstRows(), noise))
 		}
 	}
 	return least

@@ -45,9 +45,9 @@ label = "fault"
 unit = "bearing"
 `
 
-func parse(t *testing.T, text string) *experiment.Manifest {
+func small(t *testing.T) *experiment.Manifest {
 	t.Helper()
-	m, err := experiment.Parse(text)
+	m, err := experiment.Parse(smallFleet)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,7 +133,7 @@ func TestEveryKindRoundTrips(t *testing.T) {
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		for _, wrappers := range []param.Values{{}, {"experts": true, "members": 2, "keep": 3}} {
 			t.Run(kind+" "+wrappers.String(), func(t *testing.T) {
-				m := parse(t, smallFleet)
+				m := small(t)
 				m.Data.Simulator = param.Values{"bearings": 2, "faults": []string{"healthy", "inner", "outer"}, "sizes": 1, "loads": 1, "seconds": 0.25}
 				m.Data.Window, m.Data.Overlap, m.Data.Rate = 256, 0.25, 6000
 				m.Models = []experiment.Model{{Kind: kind, Features: []string{"time", "spectrum"}, Settings: param.Overlay(quick[kind], wrappers)}}
@@ -177,7 +177,7 @@ func TestImagesAndTablesRoundTrip(t *testing.T) {
 }
 
 func TestTrainedScoreIsHonest(t *testing.T) {
-	m := parse(t, smallFleet)
+	m := small(t)
 	r, err := experiment.Run(t.Context(), m, experiment.Options{NoCache: true})
 	if err != nil {
 		t.Fatal(err)
@@ -369,7 +369,7 @@ func (loudness) Extract(dst []float64, w feature.Window) ([]float64, error) {
 
 func TestOwnKindsMustMatch(t *testing.T) {
 	own := experiment.Options{Features: map[string]param.Kind[feature.Extractor]{"time": param.KindOf[feature.Extractor](loudness{})}}
-	_, saved := train(t, parse(t, smallFleet), "forest", own)
+	_, saved := train(t, small(t), "forest", own)
 	file := fileOf(t, saved)
 	if _, err := parseModel(file, own); err != nil {
 		t.Error(err)

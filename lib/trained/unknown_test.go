@@ -18,7 +18,7 @@ import (
 
 func TestFarInputIsUnknown(t *testing.T) {
 	for features, ignoresGain := range map[string]bool{"time": false, "raw": false, "stats": true} {
-		m := parse(t, smallFleet)
+		m := small(t)
 		m.Features = map[string]param.Values{"stats": {"use": []string{"kurtosis", "crest"}}}
 		m.Models = []experiment.Model{{Kind: "knn", Features: []string{features}}}
 		s, saved := train(t, m, "", experiment.Options{})

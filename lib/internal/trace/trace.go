@@ -36,7 +36,8 @@ type Sketch [16]float64
 // Of sums a signal up. An image counts as the brightness on a grid of its pixels.
 func Of(s dataset.Signal) Trace {
 	x := series(s)
-	t := Trace{Samples: len(s.Samples), Rate: s.Rate, Head: sketch(x[:min(len(x), headLength)]), Whole: sketch(x), Noise: Unpredicted(s.Samples)}
+	t := Trace{Samples: len(s.Samples), Rate: s.Rate, Head: sketch(x[:min(len(x), headLength)]), Whole: sketch(x)}
+	t.Noise = Unpredicted(s.Samples)
 	if t.Noise > 0.01 { // less is lost in the rounding of a mark
 		t.Marks = marks(s.Samples)
 	}
