@@ -83,6 +83,19 @@ func TestMeasuredNumbersSeldomConfoundByChance(t *testing.T) {
 	}
 }
 
+func TestManySmallClassesSeldomConfoundByChance(t *testing.T) {
+	s, rng, found := tasktest.Fleet(slices.Repeat([]int{2}, 16), 1, 0), param.Rand(1), 0
+	for range 100 {
+		values := lists.Map(s.UnitNames(), func(string) float64 { return rng.NormFloat64() })
+		if tellByUnit(s, func(r task.Row) float64 { return values[r.Unit] }) != nil {
+			found++
+		}
+	}
+	if found > 2 {
+		t.Errorf("%d of 100 are confounded", found)
+	}
+}
+
 // place puts a unit's two recordings 1 apart, and 4 from the next unit's.
 type place struct{}
 

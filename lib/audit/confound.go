@@ -65,15 +65,17 @@ func tellClasses(t *task.Task, rows []task.Row, values []string) *telling {
 	return &telling{lists.Pick(t.Classes(), told), best}
 }
 
-// byChance reports whether shuffled numbers often score as well. Among a few measured speeds or lengths, two of a
-// class are often neighbours, so two prove nothing. It is no chance where wide gaps separate the numbers: one gap
-// of over half their range, or as many gaps as lie between the classes that together cover nine tenths of it.
+// byChance reports whether shuffled numbers often score as well, by the best plus the mean of [tell].
+// Among a few measured speeds or lengths, two of a class are often neighbours, so two prove nothing.
+// It is no chance where wide gaps separate the numbers: one gap of over half their range or,
+// if every class is told, gaps between the classes that together cover nine tenths of it.
 func byChance(score float64, told []int, samples []sample, classes int, numbers []float64) bool {
 	const shuffles, allowed = 200, 1
 	span := numbers[len(numbers)-1] - numbers[0]
 	gaps := lists.Map(lists.Count(len(numbers)-1), func(i int) float64 { return (numbers[i+1] - numbers[i]) / span })
 	slices.Sort(gaps)
-	if gaps[len(gaps)-1] > 0.5 || len(samples) >= 2*classes && lists.Sum(gaps[max(0, len(gaps)-classes+1):]) > 0.9 {
+	allTold := score >= 1+giveaway
+	if gaps[len(gaps)-1] > 0.5 || allTold && lists.Sum(gaps[max(0, len(gaps)-classes+1):]) > 0.9 {
 		return false
 	}
 	if len(lists.Filter(samples, func(x sample) bool { return slices.Contains(told, x.class) })) <= 2 {
