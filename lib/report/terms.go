@@ -23,6 +23,7 @@ var glossary = []struct {
 	{"cnn", field{"cnn, CNN", "convolutional neural network, which reads the raw samples"}},
 	{"rocket", field{"rocket", "a linear classifier on many fixed convolutions of the raw samples"}},
 	{"envelope", field{"envelope", "envelope analysis, which looks for knocks at a bearing's fault frequencies"}},
+	{"diagnoser", field{"diagnoser", "the verdict of faultlab diagnose without a baseline, used as a model"}},
 	{"detector", field{"detector", "a model that trains on healthy data alone, and raises an alarm for anything unlike it"}},
 	{"coral", field{"coral, CORAL", "correlation alignment: it matches the covariances of source and target"}},
 	{"dann", field{"dann, DANN", "domain-adversarial neural network: it learns features that hide the domain"}},
