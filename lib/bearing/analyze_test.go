@@ -114,7 +114,8 @@ func TestAnalyzeAtItsLimits(t *testing.T) {
 	rng := param.Rand(1, "limits")
 	for i := range 300 {
 		o := bearing.Geometry{Balls: 4 + rng.IntN(30), Ball: 1, Pitch: 2.5 + 10*rng.Float64()}.Orders()
-		m := bearing.Method{Whiten: i%2 == 0, Bands: i%3 > 0, Discount: true, Series: true, SpeedRange: 0.1, StrongSlip: 0.06, Harmonics: 1 + rng.IntN(10), Slip: 0.1 * float64(rng.IntN(2))}
+		m := bearing.DefaultMethod()
+		m.Whiten, m.Bands, m.Harmonics, m.Slip = i%2 == 0, i%3 > 0, 1+rng.IntN(10), 0.1*float64(rng.IntN(2))
 		shaft := math.Pow(10, 4*rng.Float64()-1)
 		rate := shaft * max(o.BPFI, 2*o.BSF) * (6.001 + 5*rng.Float64()*float64(i%4))
 		x := make([]float64, int(rate/shaft*(3+rng.Float64()))+1)

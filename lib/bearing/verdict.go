@@ -75,7 +75,8 @@ func (a Analysis) Grounds() Grounds {
 func (a Analysis) Verdict(baseline ...Analysis) (verdict, reason string) {
 	switch {
 	case a.stopped(baseline):
-		return Stopped, "the shaft gives no line, and the sensor hears little but hum or its own noise: the machine is stopped, or the sensor is off it"
+		return Stopped, "the shaft gives no line, and the sensor hears little but hum or its own noise: " +
+			"the machine is stopped, or the sensor is off it"
 	case len(a.Evidence) == 0:
 		return Inconclusive, a.describeSeries()
 	case len(baseline) > 0:
@@ -157,6 +158,9 @@ func (a Analysis) describeSeries() string {
 // stopped reports whether the recording holds nothing of a running machine.
 func (a Analysis) stopped(baseline []Analysis) bool {
 	if len(a.views) == 0 || a.Shaft >= clearScore {
+		return false
+	}
+	if len(a.Evidence) > 0 && a.Grounds().Strength >= DefaultLimits().Alarm {
 		return false
 	}
 	// A running machine fills more than a few steps of the converter, and is louder than the hum.

@@ -195,6 +195,18 @@ func TestHumAloneIsAStoppedMachine(t *testing.T) {
 	}
 }
 
+func TestCoarseRecordingOfAFaultIsNotStopped(t *testing.T) {
+	tr := motor("coarse")
+	tr.fault("outer", 4)
+	for i, v := range tr.x {
+		tr.x[i] = math.Round(v / 3)
+	}
+	verdict := verdictOf(t, tr)
+	if verdict != "outer" {
+		t.Errorf("got %s", verdict)
+	}
+}
+
 func TestLevelsAreInTheSignalsUnit(t *testing.T) {
 	tr := motor("levels")
 	tr.fault("outer", 10)

@@ -197,7 +197,8 @@ func nameNearest(findings []Finding, together []int) {
 		softer := 20 * math.Log10(heard[loudest].Amplitude/max(e.Amplitude, heard[loudest].Amplitude/1e5))
 		if softer >= fartherBy {
 			f.Verdict = bearing.Inconclusive
-			f.Reason = fmt.Sprintf("it hears a fault (%s) that is %.0f dB louder at %s, the nearest sensor", e.Fault, softer, f.Nearest)
+			f.Reason = fmt.Sprintf("it hears a fault (%s) that is %.0f dB louder at %s, the nearest sensor",
+				e.Fault, softer, f.Nearest)
 		}
 	}
 }

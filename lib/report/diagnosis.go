@@ -17,7 +17,9 @@ func Diagnosis(a bearing.Analysis) *figure.Figure {
 	combs := a.Evidence
 	if len(combs) == 0 {
 		for _, s := range a.Series {
-			combs = append(combs, bearing.Evidence{Fault: "series", Score: s.Score, Found: s.Hz, Spectrum: s.Spectrum, Lines: make([]float64, 5)})
+			combs = append(combs, bearing.Evidence{
+				Fault: "series", Score: s.Score, Found: s.Hz, Spectrum: s.Spectrum, Lines: make([]float64, 5),
+			})
 		}
 	}
 	if len(combs) == 0 {

@@ -218,5 +218,6 @@ func (f diagnoseFlags) draw(findings []monitor.Finding) error {
 	case len(lists.Keys(findings, fileOf)) > 1:
 		return report.Trend(findings).Save(f.plot)
 	}
-	return report.Diagnosis(worst.Analysis).Title(fmt.Sprintf("%s at %.0f rpm: %s", worst.Channel, worst.RPM, worst.Verdict)).Save(f.plot)
+	title := fmt.Sprintf("%s at %.0f rpm: %s", worst.Channel, worst.RPM, worst.Verdict)
+	return report.Diagnosis(worst.Analysis).Title(title).Save(f.plot)
 }

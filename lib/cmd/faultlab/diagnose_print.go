@@ -96,7 +96,8 @@ func printFindingsTable(out io.Writer, findings []monitor.Finding) error {
 		if f.Alarm() && f.Nearest != "" {
 			f.Reason += "; the nearest sensor is " + f.Nearest
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", printable(f.File), printable(f.Channel), f.Verdict, strings.Join(numbers, "\t"), printable(f.Reason))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", printable(f.File), printable(f.Channel), f.Verdict,
+			strings.Join(numbers, "\t"), printable(f.Reason))
 	}
 	firsts := lists.Filter(findings, func(f monitor.Finding) bool { return f.FirstAlarm })
 	if len(lists.Keys(findings, fileOf)) == 1 {
