@@ -132,7 +132,7 @@ func TestNamesComeFromTheParts(t *testing.T) {
 	for want, names := range map[string][3]string{
 		"choose from shuffled, by-size, new":              {"accuracy", "by-lode", "forest"},
 		"choose from knn[k=1], knn[k=5], forest, tuned":   {"accuracy", "new", "knn"},
-		"choose from accuracy, balanced_accuracy, macro_": {"acuracy", "new", "forest"},
+		"choose from accuracy, balanced_accuracy, macro_": {"accurate", "new", "forest"},
 	} {
 		if _, err := r.Score(names[0], names[1], names[2]); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
