@@ -80,8 +80,11 @@ func TestZeroLearnersAreTheDefaults(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			train, rng := model.Data{Classes: []string{"healthy", "inner"}}, param.Rand(1)
 			train.Columns = feature.Raw{}.Names(feature.Window{Channels: []dataset.Signal{{Samples: make([]float64, 64)}}})
-			if name == "envelope" {
+			switch name {
+			case "envelope":
 				train.Columns[0] = "x.inner.score"
+			case "diagnoser":
+				train.Columns = []string{"fault", "strength", "doubt"}
 			}
 			for i := range 24 {
 				row := make([]float64, len(train.Columns))

@@ -82,7 +82,7 @@ func TestKeys(t *testing.T) {
 			seen[key] = true
 		}
 	}
-	if NewKey(new(2)) != NewKey(new(2)) {
+	if one, other := 2, 2; NewKey(&one) != NewKey(&other) {
 		t.Error("a key depends on an address")
 	}
 	for _, unknown := range []any{Uncached, []Key{Uncached}, time.Second, Options{Warn: func(error) {}}, map[string]any{"a": &testing.T{}}} {
