@@ -105,7 +105,7 @@ func (a *auditor) showsInFeatures(t *task.Task, column string) bool {
 	}
 	x, columns := t.X(), spaced(len(t.Columns()), mostColumns)
 	return slices.ContainsFunc(columns, func(j int) bool {
-		means := lists.Map(groups, func(rows []int) float64 { return mean(lists.Map(rows, func(i int) float64 { return x[i][j] })) })
+		means := lists.Map(groups, func(rows []int) float64 { return lists.Mean(lists.Map(rows, func(i int) float64 { return x[i][j] })) })
 		rounding := 1e-18 * centre(means, nil)
 		total := centre(means, byClass)
 		left := centre(means, byValue)
@@ -116,12 +116,10 @@ func (a *auditor) showsInFeatures(t *task.Task, column string) bool {
 	})
 }
 
-func mean(x []float64) float64 { return lists.Sum(x) / float64(len(x)) }
-
 // centre subtracts from x the mean of each group of it, and returns the sum of squares that is left.
 func centre(x []float64, groups [][]int) float64 {
 	for _, group := range groups {
-		m := mean(lists.Pick(x, group))
+		m := lists.Mean(lists.Pick(x, group))
 		for _, i := range group {
 			x[i] -= m
 		}

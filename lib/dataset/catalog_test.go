@@ -5,32 +5,17 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-)
 
-// folderOf writes files into a new folder.
-func folderOf(t *testing.T, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
-}
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/testdir"
+)
 
 func catalogOf(t *testing.T, files map[string]string) *Catalog {
 	t.Helper()
-	c, err := ReadCatalog(filepath.Join(folderOf(t, files), "c.csv"))
+	c, err := ReadCatalog(filepath.Join(testdir.Of(t, files), "c.csv"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +74,7 @@ func TestBadCatalogs(t *testing.T) {
 		"file,row\nx,0\n":             "whole number",
 		"fault\tx\na\t1,234\nb\t12\n": "decimals or thousands",
 	} {
-		_, err := ReadCatalog(filepath.Join(folderOf(t, map[string]string{"c.csv": text}), "c.csv"))
+		_, err := ReadCatalog(filepath.Join(testdir.Of(t, map[string]string{"c.csv": text}), "c.csv"))
 		wantError(t, err, want)
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/faultlab-go/faultlab/data"
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/testdir"
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/web"
 )
 
@@ -374,7 +375,7 @@ func TestRetryAndCache(t *testing.T) {
 
 func TestMirrorIsTheOnlySource(t *testing.T) {
 	publisher, requests := serve(t, says(content))
-	dir := folderOf(t, map[string]string{"set/" + testFile: content})
+	dir := testdir.Of(t, map[string]string{"set/" + testFile: content})
 	url, _ := serve(t, http.FileServer(http.Dir(dir)).ServeHTTP)
 	closed := httptest.NewServer(nil)
 	closed.Close()
@@ -423,7 +424,7 @@ func TestInterruptedDownload(t *testing.T) {
 
 func TestUnwritableCacheIsNoOutage(t *testing.T) {
 	url, requests := serve(t, says(content))
-	cache := folderOf(t, map[string]string{"data": "a file where a folder should be"})
+	cache := testdir.Of(t, map[string]string{"data": "a file where a folder should be"})
 	err := load(t.Context(), testSet(t, Store{Cache: cache}, url))
 	if wantError(t, err, cache); errors.Is(err, ErrUnavailable) || requests.Load() > 1 {
 		t.Errorf("got %v after %d requests", err, requests.Load())

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
+
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/testdir"
 )
 
 func TestCSVReadsBackAsTheSameCatalog(t *testing.T) {
@@ -29,7 +31,7 @@ func TestCSVReadsBackAsTheSameCatalog(t *testing.T) {
 }
 
 func TestRelocate(t *testing.T) {
-	root := folderOf(t, map[string]string{
+	root := testdir.Of(t, map[string]string{
 		"project/rig/catalog.csv": "",
 		"project/raw/a/1.csv":     "x\n1\n",
 		"project/raw/b/1.csv":     "x\n2\n",

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/testdir"
 )
 
 func TestNumbersKeepValuesAndSpellings(t *testing.T) {
@@ -75,7 +77,7 @@ func TestFeatureTablesAreCompact(t *testing.T) {
 				text = fmt.Appendf(text, ",%v", number())
 			}
 		}
-		dir := folderOf(t, map[string]string{"c.csv": string(text)})
+		dir := testdir.Of(t, map[string]string{"c.csv": string(text)})
 		before := heap()
 		c, err := ReadCatalog(dir + "/c.csv")
 		if perCell := (heap() - before) / (rows * columns); err != nil || perCell > 11 {

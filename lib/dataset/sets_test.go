@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/testdir"
 )
 
 func distinct(c *Catalog, column string) int {
@@ -98,7 +99,7 @@ func TestEverySignalLoads(t *testing.T) {
 }
 
 func TestJoinedSetHasOnlyItsOwnFiles(t *testing.T) {
-	mirror := folderOf(t, map[string]string{"cwru/105.mat": "", "cwru/97.mat": "", "cwru-healthy/97_Normal_0.mat": ""})
+	mirror := testdir.Of(t, map[string]string{"cwru/105.mat": "", "cwru/97.mat": "", "cwru-healthy/97_Normal_0.mat": ""})
 	files, err := Store{Cache: t.TempDir(), Mirror: mirror}.Files("cwru-drive-end")
 	if err != nil || len(files) != 64 {
 		t.Fatalf("got %d files, and %v", len(files), err)

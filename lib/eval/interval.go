@@ -29,8 +29,8 @@ func measurePools(t *task.Task, holders [][]int, pools []*counted, crossed bool,
 	m := measurement{Summary: summarise(metric.Name(), values)}
 	all := average(t, pools)
 	wrong := worstAnswers(t, all.rows(), metric)
-	m.best = mean(lists.Map(pools, func(p *counted) float64 { return metric.Score(perfect(t, p.rows())) }))
-	m.worst = mean(lists.Map(pools, func(p *counted) float64 { return metric.Score(answering(t, p.rows(), wrong, 0)) }))
+	m.best = lists.Mean(lists.Map(pools, func(p *counted) float64 { return metric.Score(perfect(t, p.rows())) }))
+	m.worst = lists.Mean(lists.Map(pools, func(p *counted) float64 { return metric.Score(answering(t, p.rows(), wrong, 0)) }))
 	if math.IsNaN(m.Value) {
 		return m
 	}

@@ -88,7 +88,7 @@ type MacroAUROC struct{}
 func (MacroAUROC) Name() string { return "macro_auroc" }
 
 // Score computes the metric.
-func (MacroAUROC) Score(t *Tally) float64 { return mean(t.Areas()) }
+func (MacroAUROC) Score(t *Tally) float64 { return lists.Mean(t.Areas()) }
 
 // targetAUROC is one of the areas that MacroAUROC averages in a multi-label task.
 type targetAUROC struct {
@@ -170,8 +170,6 @@ func readsScores(m Metric, t *task.Task) bool {
 	m.Score(tally)
 	return tally.asked
 }
-
-func mean(x []float64) float64 { return lists.Sum(x) / float64(len(x)) }
 
 // TargetAUROCs returns a metric for each target of a multi-label task, with names such as "auroc_inner".
 func TargetAUROCs(targets []string) (metrics []Metric) {

@@ -33,7 +33,7 @@ func average(t *task.Task, pools []*counted) *Tally {
 	if pools[0].asked {
 		areas := lists.Map(pools, (*counted).Areas)
 		for target := range all.areas {
-			all.areas[target] = mean(lists.Column(areas, target))
+			all.areas[target] = lists.Mean(lists.Column(areas, target))
 		}
 	}
 	return all

@@ -135,7 +135,7 @@ func (c *Cell) onFold(n int, metric Metric) float64 {
 // value returns one metric over the folds, by the rule of [Summary.Over].
 func value(folds []task.Fold, predictions []model.Prediction, metric Metric) float64 {
 	pools := poolsOf(folds, predictions, overOf(folds))
-	return mean(lists.Map(pools, func(p pool) float64 { return metric.Score(newTally(folds[0].Test, p)) }))
+	return lists.Mean(lists.Map(pools, func(p pool) float64 { return metric.Score(newTally(folds[0].Test, p)) }))
 }
 
 // overOf says how a summary of these folds is taken.
@@ -180,13 +180,13 @@ func byUnit(t *task.Task, counts []count) []UnitScore {
 
 func summarise(metric string, values []float64) Summary {
 	s := undefined(metric)
-	s.Value, s.SD = mean(values), math.Sqrt(variance(values))
+	s.Value, s.SD = lists.Mean(values), math.Sqrt(variance(values))
 	return s
 }
 
 // variance is the sample variance, which is NaN for one value.
 func variance(x []float64) float64 {
-	centre, squares := mean(x), 0.0
+	centre, squares := lists.Mean(x), 0.0
 	for _, v := range x {
 		squares += float64((v - centre) * (v - centre))
 	}

@@ -144,7 +144,7 @@ func correctedT(differences []float64, testToTrain float64) (t, p float64) {
 	if !(spread > 1e-24) {
 		return math.NaN(), math.NaN()
 	}
-	t = mean(differences) / math.Sqrt((1/count+testToTrain)*spread)
+	t = lists.Mean(differences) / math.Sqrt((1/count+testToTrain)*spread)
 	return t, 2 * distuv.StudentsT{Sigma: 1, Nu: count - 1}.CDF(-math.Abs(t))
 }
 

@@ -69,7 +69,7 @@ func (f *Figure) Cells(cells []Cell, format string) *Figure {
 	for i, row := range rows {
 		for j, column := range columns {
 			values := byLabels[[2]string{row, column}]
-			means[i][j] = lists.Sum(values) / float64(len(values))
+			means[i][j] = lists.Mean(values)
 		}
 	}
 	return f.Heat(rows, columns, means, format)

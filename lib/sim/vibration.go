@@ -124,7 +124,7 @@ func (v *Vibration) Defect(fault string, o bearing.Orders, size float64) {
 // the anti-alias filter are lost.
 func (v *Vibration) Record(h Housing) []float64 {
 	// A bolted housing has no steady acceleration, though its knocks all push one way.
-	floats.AddConst(-lists.Sum(v.Force)/float64(len(v.Force)), v.Force)
+	floats.AddConst(-lists.Mean(v.Force), v.Force)
 	x := v.tones
 	for _, m := range h.Modes {
 		if m.Hz > 0.45*v.rate {

@@ -11,23 +11,9 @@ import (
 	"testing"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/dataset/internal/testdir"
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 )
-
-func folderOf(t *testing.T, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
-}
 
 type series func(i int) float64
 
@@ -162,7 +148,7 @@ func TestScan(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := folderOf(t, c.files)
+			dir := testdir.Of(t, c.files)
 			d, err := Scan(t.Context(), dir, c.options)
 			if err != nil {
 				t.Fatal(err)
@@ -196,7 +182,7 @@ func TestScan(t *testing.T) {
 }
 
 func TestBadOptions(t *testing.T) {
-	dir := folderOf(t, named(plain, "a_007.csv", "b_7.csv"))
+	dir := testdir.Of(t, named(plain, "a_007.csv", "b_7.csv"))
 	const fits = "{fault}_{bearing}"
 	for want, o := range map[string]Options{
 		"does not fit the pattern":    {Pattern: "{a}-{b}"},
@@ -231,7 +217,7 @@ func TestNotesFitOnAScreen(t *testing.T) {
 		files[word+"_bad.csv"] = "x\n1.5\n2.5\n" + word + "\n3.5\n"
 		files[word+".csv"] = text(word+"p,"+word+"q", shaking, shaking)
 	}
-	d, err := Scan(t.Context(), folderOf(t, files), Options{Pattern: "{a}_{b}"})
+	d, err := Scan(t.Context(), testdir.Of(t, files), Options{Pattern: "{a}_{b}"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
@@ -35,11 +34,7 @@ func (d *Draft) noteFiles(what string, remarks []remark, advice string) {
 
 // some lists the first names, and counts the rest.
 func some(names []string, most int) string {
-	shown := lists.Map(names[:min(most, len(names))], func(name string) string { return shorten(name, 80) })
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
-	}
-	return strings.Join(shown, ", ")
+	return lists.First(most, lists.Map(names, func(name string) string { return shorten(name, 80) }))
 }
 
 func shorten(text string, most int) string {

@@ -113,6 +113,9 @@ func Sum(x []float64) float64 {
 	return total
 }
 
+// Mean returns [Sum] divided by the number of values.
+func Mean(x []float64) float64 { return Sum(x) / float64(len(x)) }
+
 // Column returns one column of a matrix.
 func Column(rows [][]float64, at int) []float64 {
 	return Map(rows, func(row []float64) float64 { return row[at] })

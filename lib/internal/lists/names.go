@@ -7,9 +7,10 @@ import (
 )
 
 // Text joins names for a message, cutting a long list short.
-func Text(names []string) string { return first(8, names) }
+func Text(names []string) string { return First(8, names) }
 
-func first(most int, names []string) string {
+// First joins at most so many names, and counts the rest.
+func First(most int, names []string) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
@@ -48,7 +49,7 @@ func Find[T any](what, name string, items []T, nameOf func(T) string) (T, error)
 // Unknown returns the error for a name that is none of the choices.
 func Unknown(what, name string, choices []string) error {
 	const most = 40
-	return fmt.Errorf("there is no %s %q; choose from %s", what, name, first(most, choices))
+	return fmt.Errorf("there is no %s %q; choose from %s", what, name, First(most, choices))
 }
 
 // Unique refuses a name that is given twice.
