@@ -57,7 +57,7 @@ func DefaultMethod() Method {
 
 // Validate bounds the settings.
 func (m Method) Validate() error {
-	if m.Harmonics < 1 || m.Harmonics > 10 || !(m.Slip >= 0 && m.Slip <= 0.1) {
+	if m.Harmonics < 1 || m.Harmonics > maxHarmonics || !(m.Slip >= 0 && m.Slip <= 0.1) {
 		return fmt.Errorf("harmonics is %d and slip %g; want 1 to 10, and 0 to 0.1", m.Harmonics, m.Slip)
 	}
 	return errors.Join(
@@ -135,6 +135,7 @@ func (a Analysis) Brief() Analysis {
 const MaxSamples = 1 << 25
 
 const (
+	maxHarmonics = 10
 	minTurns     = 3  // the shortest recording that has a spectrum worth the name
 	unknownOrder = 12 // takes the place of the fastest fault's order where the bearing is unknown
 )

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
 // A band is the squared envelope of the signal between two frequencies.
@@ -23,33 +24,33 @@ type demodulator struct {
 	rate     float64 // Hz, of the envelopes
 	points   int     // of an envelope
 	from, to int     // the points that are neither faded nor padding
-	segment  int     // the most points in one segment of a spectrum
+	segment  int     // the points in one segment of a spectrum
+
+	padded, floor []float64 // with coeff, the workspace of a spectrum
+	coeff         []complex128
 }
 
 // newDemodulator serves a recording of so many samples, padded to n.
-func newDemodulator(samples, n int, rate, shaft, reach float64) demodulator {
-	d := demodulator{step: rate / float64(n), reach: reach}
+func newDemodulator(samples, n int, rate, shaft, reach float64) *demodulator {
+	d := &demodulator{step: rate / float64(n), reach: reach}
 	d.points = dsp.FastLen(int(2.5*reach/d.step) + 1)
 	d.rate = d.step * float64(d.points)
 	filled := float64(d.points) * float64(samples) / float64(n)
 	d.from, d.to = int(math.Ceil(fade*filled)), int((1-fade)*filled)
-	d.segment = int(segmentTurns * d.rate / shaft)
+	d.segment = min(int(segmentTurns*d.rate/shaft), d.to-d.from)
+	d.padded = make([]float64, powerOfTwo(5*d.segment/2))
 	return d
 }
 
-func (d demodulator) spectrum(series []float64) Spectrum {
-	return newSpectrum(series[d.from:d.to], d.rate, d.reach, d.segment)
-}
-
 // waveform returns the spectrum of the signal itself, on the scale of the envelope spectra.
-func (d demodulator) waveform(coeff []complex128) Spectrum {
+func (d *demodulator) waveform(coeff []complex128) Spectrum {
 	low := make([]complex128, d.points/2+1)
 	copy(low, coeff)
 	return d.spectrum(dsp.IFFT(nil, low, d.points))
 }
 
 // spectra returns the envelope spectrum of each band, and the highest impulsiveness. It overwrites the bands.
-func (d demodulator) spectra(bands []band) (spectra []Spectrum, impulsiveness float64) {
+func (d *demodulator) spectra(bands []band) (spectra []Spectrum, impulsiveness float64) {
 	for _, b := range bands {
 		noise := min(1, d.rate/(b.high-b.low+d.reach/2))
 		impulsiveness = max(impulsiveness, decibels(fluctuation(b.power[d.from:d.to])/noise))
@@ -68,7 +69,7 @@ const thirdOctave, octave = 0.25, 1
 
 // split demodulates coeff in bands of the given width. The bands overlap by the
 // reach, and the lowest frequencies, where shafts hum, are left out.
-func (d demodulator) split(coeff []complex128, width float64) []band {
+func (d *demodulator) split(coeff []complex128, width float64) []band {
 	step, reach, points := d.step, d.reach, d.points
 	top := step * float64(len(coeff)-1)
 	var bands []band
@@ -81,15 +82,27 @@ func (d demodulator) split(coeff []complex128, width float64) []band {
 		part := slices.Clone(coeff[from:to])
 		window.Tukey{Alpha: min(1, reach/step/float64(len(part)))}.TransformComplex(part)
 		factor := dsp.FastLen((len(part) + int(reach/step) + points - 1) / points)
-		power := make([]float64, points)
-		for t, p := range dsp.Demodulate(part, factor*points) {
-			power[(t+factor/2)/factor%points] += p
-		}
-		floats.Scale(1/float64(factor), power)
-		bands = append(bands, band{low, high, power})
+		bands = append(bands, band{low, high, thin(dsp.Demodulate(part, factor*points), factor)})
 		low = high
 	}
 	return bands
+}
+
+// thin returns the means of a periodic series over runs of factor points, each centred on a multiple of factor.
+func thin(series []float64, factor int) []float64 {
+	if factor == 1 {
+		return series
+	}
+	means := make([]float64, len(series)/factor)
+	wrapped := len(series) - factor/2
+	means[0] = vec.Sum(series[wrapped:]) + vec.Sum(series[:factor-factor/2])
+	for i := 1; i < len(means); i++ {
+		for _, v := range series[i*factor-factor/2:][:factor] {
+			means[i] += v
+		}
+	}
+	floats.Scale(1/float64(factor), means)
+	return means
 }
 
 // unite adds to bands the unions of 2, 4, 8, ... neighbours, which overlap by

@@ -83,8 +83,9 @@ func newCombs(spectra []Spectrum, weights []float64) combs {
 // discounted returns c without the lines of the shaft and the mains.
 func (c combs) discounted(v speed) combs {
 	c.levels = slices.Clone(c.levels)
+	ratio := make([]float64, len(c.spectra[0].Ratio))
 	for i, s := range c.spectra {
-		c.levels[i] = discount(s, c.levels[i], v)
+		c.levels[i] = discount(s, c.levels[i], v, ratio)
 	}
 	return c
 }
@@ -106,15 +107,22 @@ func (c combs) best(centre, width, sideband, share float64, skip func(hz float64
 	}
 	pace := c.resolution() / float64(3*len(c.weights)) // moves the last harmonic by a third of a bin
 	top, found, band := -1.0, centre, 0
+	var bins [3][maxHarmonics]int // of the lines and their sidebands, which are the same in every band
+	first, n := c.levels[0], len(c.weights)
 	for k := -math.Floor(width / pace); k <= width/pace; k++ {
 		hz := centre + k*pace
 		if skip != nil && skip(hz) {
 			continue
 		}
+		first.locate(bins[0][:n], hz, 0)
+		if share > 0 {
+			first.locate(bins[1][:n], hz, -sideband)
+			first.locate(bins[2][:n], hz, sideband)
+		}
 		for i, h := range c.levels {
-			fit := h.comb(hz, 0, c.weights)
-			if share > 0 {
-				fit += share * sides(h, hz)
+			fit := h.mean(bins[0][:n], c.weights)
+			if share > 0 && sideband > 0 {
+				fit += share * (h.mean(bins[1][:n], c.weights) + h.mean(bins[2][:n], c.weights)) / 2
 			}
 			if fit > top {
 				top, found, band = fit, hz, i
@@ -135,9 +143,10 @@ func (c combs) best(centre, width, sideband, share float64, skip func(hz float64
 }
 
 // discount returns the heights h of s without the lines at multiples of the shaft
-// speed and of the mains. Where a loose part adds half orders, they go too.
-func discount(s Spectrum, h heights, v speed) heights {
-	ratio := s.withoutMains()
+// speed and of the mains. Where a loose part adds half orders, they go too. It overwrites ratio.
+func discount(s Spectrum, h heights, v speed, ratio []float64) heights {
+	copy(ratio, s.Ratio)
+	s.notchMains(ratio)
 	spacing := 0.5
 	for _, order := range []float64{0.5, 1.5, 2.5} {
 		if _, height := s.peak(s.Ratio, order*v.hz, 2*order*v.sigma+0.3*s.resolution); height < 5 {

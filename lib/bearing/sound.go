@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
 // Sound describes a recording as a whole. It is measured with Method.Series.
@@ -28,8 +28,8 @@ const (
 
 // measureSound takes the coefficients and the unit that transform gives for x.
 func measureSound(x []float64, coeff []complex128, step, unit float64) Sound {
-	power := powers(coeff)
-	total := floats.Sum(power)
+	power := lists.Map(coeff, power)
+	total := vec.Sum(power)
 	rms := func(sum float64) float64 { return unit * math.Sqrt(sum*float64(len(x))/float64(4*(len(coeff)-1))) }
 	bin := func(hz float64) int { return min(int(hz/step+0.5), len(power)) }
 	s := Sound{RMS: rms(total), steps: countSteps(x)}
@@ -44,13 +44,13 @@ func measureSound(x []float64, coeff []complex128, step, unit float64) Sound {
 	s.Bandwidth = step * float64(end-1)
 
 	for low := float64(lowestOctave); 1.4*low < s.Bandwidth; low *= 2 {
-		s.octaves = append(s.octaves, rms(floats.Sum(power[bin(low):bin(2*low)])))
+		s.octaves = append(s.octaves, rms(vec.Sum(power[bin(low):bin(2*low)])))
 	}
 	for _, grid := range grids {
 		var sum float64
 		for hz := grid; hz <= 20*grid; hz += grid {
 			width := min(gridError*hz+1.5*step, grid/10)
-			sum += floats.Sum(power[bin(hz-width):bin(hz+width+step)])
+			sum += vec.Sum(power[bin(hz-width):bin(hz+width+step)])
 		}
 		s.mains = max(s.mains, sum/total)
 	}

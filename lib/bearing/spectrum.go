@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
 // A Spectrum is an envelope spectrum over its noise floor.
@@ -26,51 +27,46 @@ const (
 	maxAverages = 4
 )
 
-// newSpectrum returns the spectrum of a series up to reach Hz: the mean over
-// segments of at most so many points. They have no window, because a fault order
-// may lie within two bins of a shaft harmonic.
-func newSpectrum(series []float64, rate, reach float64, points int) Spectrum {
-	points = min(points, len(series))
-	padded := make([]float64, powerOfTwo(5*points/2))
-	s := Spectrum{Step: rate / float64(len(padded)), resolution: rate / float64(points)}
-	s.Ratio = make([]float64, int(reach/s.Step)+1)
+// spectrum returns the spectrum of an envelope: the mean over its segments. They have
+// no window, because a fault order may lie within two bins of a shaft harmonic.
+func (d *demodulator) spectrum(series []float64) Spectrum {
+	series = series[d.from:d.to]
+	points := d.segment
+	s := Spectrum{Step: d.rate / float64(len(d.padded)), resolution: d.rate / float64(points)}
+	s.Ratio = make([]float64, int(d.reach/s.Step)+1)
 	spare := len(series) - points
 	averages := float64(len(series)) / float64(points)
 	segments := int(math.Ceil(averages))
 	if averages < maxAverages { // overlap by half
 		segments = int(math.Ceil(2*averages - 1))
 	}
-	var coeff []complex128
 	var level float64 // what the bins of a fully modulated series would sum to
 	for i := range segments {
 		segment := series[i*spare/max(segments-1, 1):][:points]
-		var mean float64
-		for _, v := range segment {
-			mean += v / float64(points)
-		}
+		mean := vec.Sum(segment) / float64(points)
 		for t, v := range segment {
-			padded[t] = v - mean
+			d.padded[t] = v - mean
 		}
 		s.mean += mean / float64(segments)
 		level += mean * mean * float64(points*points) / 4
-		coeff = dsp.FFT(coeff, padded)
-		for k, p := range powers(coeff[:len(s.Ratio)]) {
-			s.Ratio[k] += p
+		d.coeff = dsp.FFT(d.coeff, d.padded)
+		for k, c := range d.coeff[:len(s.Ratio)] {
+			s.Ratio[k] += power(c)
 		}
 	}
 	root := 1 - 1/(9*averages)
 	median := root * root * root // of the mean of so many exponential variables, by Wilson and Hilferty
 	gain := math.Sqrt(min(averages, maxAverages))
 	block := int(8 * s.resolution / s.Step)
-	floor := floorOf(s.Ratio, block, 8*block)
+	floor := vec.Resize(&d.floor, len(s.Ratio))
+	fitFloor(floor, s.Ratio, block, 8*block)
 	least := 1e-3*floor[len(floor)/8] + 1e-300 // beyond the band's width there is only leakage
 	s.depth = make([]float64, len(s.Ratio))
+	toMean, toDepth := 1/median, 1/level
 	for k, p := range s.Ratio {
-		s.depth[k] = max(p-floor[k]/median, 0) / level
-		s.Ratio[k] = p * median / max(floor[k], least)
-		if s.Ratio[k] > 1 { // in the standard deviations of one segment
-			s.Ratio[k] = 1 + gain*(s.Ratio[k]-1)
-		}
+		s.depth[k] = max(p-floor[k]*toMean, 0) * toDepth
+		ratio := p * median / max(floor[k], least)
+		s.Ratio[k] = max(ratio, 1+gain*(ratio-1)) // above 1, in the standard deviations of one segment
 	}
 	return s
 }
@@ -141,12 +137,16 @@ func (s Spectrum) hum() (lines []float64) {
 // withoutMains returns the ratios of s without the lines at multiples of the grids' frequencies.
 func (s Spectrum) withoutMains() []float64 {
 	ratio := slices.Clone(s.Ratio)
+	s.notchMains(ratio)
+	return ratio
+}
+
+func (s Spectrum) notchMains(ratio []float64) {
 	for _, grid := range grids {
 		for hz := grid; hz < s.reach(); hz += grid {
 			s.notch(ratio, hz, gridError*hz)
 		}
 	}
-	return ratio
 }
 
 func (s Spectrum) reach() float64 { return s.Step * float64(len(s.Ratio)) }
@@ -192,9 +192,25 @@ func (h heights) at(hz float64) float64 {
 }
 
 // comb returns the weighted mean height at the harmonics of hz, each moved by offset.
-func (h heights) comb(hz, offset float64, weights []float64) (mean float64) {
-	for i, w := range weights {
-		mean += w * h.at(float64(i+1)*hz+offset)
+func (h heights) comb(hz, offset float64, weights []float64) float64 {
+	var bins [maxHarmonics]int
+	h.locate(bins[:len(weights)], hz, offset)
+	return h.mean(bins[:len(weights)], weights)
+}
+
+// locate sets bins to the places of the harmonics of hz, each moved by offset.
+func (h heights) locate(bins []int, hz, offset float64) {
+	for i := range bins {
+		bins[i] = h.index(float64(i+1)*hz + offset)
 	}
-	return mean
+}
+
+// mean returns the weighted mean height at the bins.
+func (h heights) mean(bins []int, weights []float64) (sum float64) {
+	for i, k := range bins {
+		if k >= 0 && k < len(h.db) {
+			sum += weights[i] * h.db[k]
+		}
+	}
+	return sum
 }

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/vec"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -20,10 +22,7 @@ const (
 // at the ends and padded to n samples. A sine of amplitude a in x has a coefficient of a/unit.
 func transform(x []float64, n int) (coeff []complex128, unit float64) {
 	span := floats.Max(x) - floats.Min(x)
-	var mean float64
-	for _, v := range x {
-		mean += v / float64(len(x))
-	}
+	mean := vec.Sum(x) / float64(len(x))
 	y, rng := make([]float64, n), param.Rand(0, "dither")
 	for i, v := range x {
 		y[i] = (v - mean) / span
@@ -41,17 +40,17 @@ func transform(x []float64, n int) (coeff []complex128, unit float64) {
 // lost in the noise of a band width Hz wide. But knocks that do not slip consist
 // of tones, so where the tones by themselves make knocks, it leaves more of them.
 func whiten(coeff []complex128, step, width float64) {
-	power := powers(coeff)
+	powers, floor := lists.Map(coeff, power), make([]float64, len(coeff))
 	block := max(48, int(100/step))
-	floor := floorOf(power, block, block)
+	fitFloor(floor, powers, block, block)
 	clipped := func(k int, limit float64) complex128 {
-		gain := math.Sqrt(1 / max(floor[k]/math.Ln2, power[k]/limit, 1e-300))
+		gain := math.Sqrt(1 / max(floor[k]/math.Ln2, powers[k]/limit, 1e-300))
 		return complex(gain*real(coeff[k]), gain*imag(coeff[k]))
 	}
 	limit := max(6, 0.3*math.Sqrt(width/step))
 	loose := max(limit, 0.1*width/step)
 	tones := make([]complex128, len(coeff))
-	for k, p := range power {
+	for k, p := range powers {
 		if p > max(limit, 15)*floor[k]/math.Ln2 {
 			tones[k] = clipped(k, loose)
 		}
@@ -68,28 +67,19 @@ func whiten(coeff []complex128, step, width float64) {
 // fluctuation returns the variance of a power over its squared mean: at most 1
 // for noise or unrelated tones, more for knocks, and NaN for silence.
 func fluctuation(power []float64) float64 {
-	var sum float64
-	for _, p := range power {
-		sum += p
-	}
+	sum := vec.Sum(power)
 	return float64(len(power))*floats.Dot(power, power)/(sum*sum) - 1
 }
 
 // powerOfTwo returns the least power of two from n on, a length that transforms fastest.
 func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
 
-func powers(coeff []complex128) []float64 {
-	power := make([]float64, len(coeff))
-	for k, c := range coeff {
-		power[k] = real(c)*real(c) + imag(c)*imag(c)
-	}
-	return power
-}
+func power(c complex128) float64 { return real(c)*real(c) + imag(c)*imag(c) }
 
-// floorOf joins the medians of blocks of power by straight lines. The blocks
+// fitFloor sets floor to the medians of blocks of power, joined by straight lines. The blocks
 // double in size from first to last; while they are small their medians are
 // unsure, and none is taken to be below the next.
-func floorOf(power []float64, first, last int) []float64 {
+func fitFloor(floor, power []float64, first, last int) {
 	var centres []int
 	var medians []float64
 	small := 0
@@ -105,16 +95,17 @@ func floorOf(power []float64, first, last int) []float64 {
 	for i := min(small, len(medians)-1) - 1; i >= 0; i-- {
 		medians[i] = max(medians[i], medians[i+1])
 	}
-	floor := make([]float64, len(power))
-	i := 0
-	for k := range floor {
-		if i+1 < len(centres) && k >= centres[i+1] {
-			i++
+	for k := range centres[0] {
+		floor[k] = medians[0]
+	}
+	for i, start := range centres {
+		end, slope := len(floor), 0.0
+		if i+1 < len(centres) {
+			end = centres[i+1]
+			slope = (medians[i+1] - medians[i]) / float64(end-start)
 		}
-		floor[k] = medians[i]
-		if i+1 < len(centres) && k > centres[i] {
-			floor[k] += (medians[i+1] - medians[i]) * float64(k-centres[i]) / float64(centres[i+1]-centres[i])
+		for k := start; k < end; k++ {
+			floor[k] = medians[i] + slope*float64(k-start)
 		}
 	}
-	return floor
 }

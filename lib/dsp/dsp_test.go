@@ -47,7 +47,7 @@ func noise(n int) []float64 {
 }
 
 func TestFFTMatchesTheDefinition(t *testing.T) {
-	for _, n := range []int{1, 2, 3, 8, 15, 16, 128, 256, 97, 101, 202, 303, 360, 404, 509} {
+	for _, n := range []int{1, 2, 3, 8, 10, 12, 15, 16, 18, 24, 50, 60, 96, 480, 1000, 128, 256, 97, 101, 202, 303, 360, 404, 509} {
 		x := noise(n)
 		coeff := FFT(nil, x)
 		for k := range n/2 + 1 {

@@ -2,7 +2,6 @@ package dsp
 
 import (
 	"math"
-	"math/cmplx"
 )
 
 // Envelope returns the magnitude of the analytic signal of x within the band
@@ -33,22 +32,20 @@ func Demodulate(band []complex128, n int) []float64 {
 	if n == 0 {
 		return nil
 	}
-	// The real and imaginary parts of the sum each have a Hermitian spectrum.
-	re, im := make([]complex128, n/2+1), make([]complex128, n/2+1)
+	x := make([]float64, n)
 	for k, c := range band {
-		re1, im1 := complex(real(c)/2, imag(c)/2), complex(imag(c)/2, -real(c)/2)
-		if k <= n/2 {
-			re[k] += re1
-			im[k] += im1
-		}
-		if mirror := (n - k) % n; mirror <= n/2 {
-			re[mirror] += cmplx.Conj(re1)
-			im[mirror] += cmplx.Conj(im1)
+		x[k] = real(c)
+	}
+	re := FFT(nil, x)
+	for k, c := range band {
+		x[k] = imag(c)
+	}
+	square := func(z complex128) float64 { return float64(real(z)*real(z)) + float64(imag(z)*imag(z)) }
+	for t, im := range FFT(nil, x) {
+		x[t] = square(re[t] - turned(im))
+		if t > 0 {
+			x[n-t] = square(re[t] + turned(im))
 		}
 	}
-	power := IFFT(nil, re, n)
-	for t, b := range IFFT(nil, im, n) {
-		power[t] = (power[t]*power[t] + b*b) * float64(n) * float64(n)
-	}
-	return power
+	return x
 }

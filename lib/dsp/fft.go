@@ -80,7 +80,7 @@ func plans(n int) *sync.Pool {
 			if roughPart(n, maxRadix) > 1 {
 				return newBluestein(n)
 			}
-			if n >= 8 && roughPart(n, 2) == 1 {
+			if n >= 8 && n%2 == 0 && roughPart(n, 5) == 1 {
 				return newStockham(n)
 			}
 			return fourier.NewFFT(n)

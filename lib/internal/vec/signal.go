@@ -96,7 +96,7 @@ func FilterPair(a, b, x, f, g []float64) {
 }
 
 // Radix4 does one pass of Stockham's Fourier transform from x into dst, whose
-// length n is a power of two. The stride is 1, 4, 16 and so on in turn, and
+// length n is a multiple of 4·stride. The stride is 1, 4, 16 and so on in turn, and
 // twiddles[k][j] is exp(−2πi k(j+1)/n) for k below n/4.
 func Radix4(dst, x []complex128, twiddles [][3]complex128, stride int) {
 	n := len(twiddles)
@@ -107,13 +107,14 @@ func Radix4(dst, x []complex128, twiddles [][3]complex128, stride int) {
 		sum02, sum13, diff02, diff13 := x0[i]+x2[i], x1[i]+x3[i], x0[i]-x2[i], x1[i]-x3[i]
 		turned := complex(-imag(diff13), real(diff13))
 		dst[at] = sum02 + sum13
-		dst[at+stride] = times(diff02-turned, w[0])
-		dst[at+2*stride] = times(sum02-sum13, w[1])
-		dst[at+3*stride] = times(diff02+turned, w[2])
+		dst[at+stride] = Times(diff02-turned, w[0])
+		dst[at+2*stride] = Times(sum02-sum13, w[1])
+		dst[at+3*stride] = Times(diff02+turned, w[2])
 	}
 }
 
-func times(a, b complex128) complex128 {
+// Times returns ab, with no product fused.
+func Times(a, b complex128) complex128 {
 	return complex(float64(real(a)*real(b))-float64(imag(a)*imag(b)), float64(imag(a)*real(b))+float64(real(a)*imag(b)))
 }
 
