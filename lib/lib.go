@@ -55,9 +55,8 @@ var identity = sync.OnceValue(func() string {
 	return fmt.Sprintf("%.12x", hash.Sum(nil))
 })
 
-// Arithmetic names what decides the last bits of a result, such as "amd64/v1+fma".
-// Builds that agree in it give the same bytes. The compiler fuses products and
-// sums on arm64 and from GOAMD64=v3, and package math does where the processor can.
+// Arithmetic names how this build rounds, such as "amd64/v1+fma" or "arm64/v8.0+unfused".
+// All builds for which [Exact] is true give the same bytes.
 func Arithmetic() string {
 	name := runtime.GOARCH
 	for _, s := range build().Settings {
@@ -68,8 +67,28 @@ func Arithmetic() string {
 	if cpu.X86.HasAVX && cpu.X86.HasFMA {
 		name += "+fma"
 	}
+	if name != referenceArithmetic && !fuses(1+0x1p-30, 1-0x1p-30, -1) {
+		name += unfused
+	}
 	return name
 }
+
+const (
+	referenceArithmetic = "amd64/v1+fma" // of x86-64 with AVX2; the compiler fuses nothing for GOAMD64=v1
+	unfused             = "+unfused"
+)
+
+// Exact reports whether an [Arithmetic] rounds every product before it adds to it. On arm64
+// and from GOAMD64=v3, that needs a build with GOCOMPILEDEBUG=fmahash=qn.
+func Exact(arithmetic string) bool {
+	return arithmetic == referenceArithmetic || strings.HasSuffix(arithmetic, unfused)
+}
+
+// fuses reports whether the compiler skipped the rounding of x*y. It must not be inlined,
+// or the compiler would compute it from the constants.
+//
+//go:noinline
+func fuses(x, y, z float64) bool { return x*y+z != 0 }
 
 func build() *debug.BuildInfo {
 	if info, ok := debug.ReadBuildInfo(); ok {

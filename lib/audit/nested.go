@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
@@ -99,8 +98,8 @@ func (a *auditor) showsInFeatures(t *task.Task, column string) bool {
 	groups := lists.Gather(t.Len(), func(i int) [3]int { return [3]int{t.Row(i).Unit, t.Row(i).Class, value[i]} })
 	byClass := lists.Gather(len(groups), func(g int) int { return t.Row(groups[g][0]).Class })
 	byValue := lists.Gather(len(groups), func(g int) int { return value[groups[g][0]] })
-	test := distuv.F{D1: float64(len(values) - 1), D2: float64(len(groups) - len(values) - len(byClass) + 1)}
-	if test.D1 < 1 || test.D2 < 1 {
+	between, within := float64(len(values)-1), float64(len(groups)-len(values)-len(byClass)+1) // degrees of freedom
+	if between < 1 || within < 1 {
 		return false
 	}
 	x, columns := t.X(), spaced(len(t.Columns()), mostColumns)
@@ -112,7 +111,8 @@ func (a *auditor) showsInFeatures(t *task.Task, column string) bool {
 		if total <= rounding || left > leastShare*total {
 			return false
 		}
-		return left == 0 || test.Survival((total-left)/test.D1/(left/test.D2)) < significance/float64(len(columns))
+		p := exact.BetaCDF(within/2, between/2, left/total) // the F test
+		return p < significance/float64(len(columns))
 	})
 }
 

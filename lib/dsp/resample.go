@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 )
 
 const (
@@ -52,7 +54,7 @@ func Resample(x []float64, from, to float64) ([]float64, error) {
 		start := m*down - half + margin*up // of the filter, on the grid of padded upsampled
 		first := (start + up - 1) / up
 		phase := phases[first*up-start]
-		y[m] = mean + floats.Dot(phase, padded[first:first+len(phase)])
+		y[m] = mean + exact.Dot(phase, padded[first:first+len(phase)])
 	}
 	return y, nil
 }

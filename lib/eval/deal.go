@@ -85,7 +85,7 @@ func byShare(t *task.Task, group []int, share float64, rng *rand.Rand) []task.Fo
 	// Seats go by largest remainder, and ties at random.
 	shuffle(rng, strata)
 	quota := func(stratum []int) (whole, remainder float64) {
-		return math.Modf(float64(share * float64(len(stratum)))) // the conversion keeps arm64 from fusing the product into the remainder
+		return math.Modf(float64(share * float64(len(stratum)))) // the conversion keeps the folds the same in a build that fuses
 	}
 	slices.SortStableFunc(strata, func(a, b []int) int {
 		_, x := quota(a)

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/faultlab-go/faultlab/lib/eval/internal/infer"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
@@ -145,7 +144,8 @@ func correctedT(differences []float64, testToTrain float64) (t, p float64) {
 		return math.NaN(), math.NaN()
 	}
 	t = lists.Mean(differences) / math.Sqrt((1/count+testToTrain)*spread)
-	return t, 2 * distuv.StudentsT{Sigma: 1, Nu: count - 1}.CDF(-math.Abs(t))
+	freedom := count - 1
+	return t, exact.BetaCDF(freedom/2, 0.5, freedom/(freedom+t*t)) // both tails of Student's distribution
 }
 
 // holm sets the step-down adjusted p-values of the tests that have a p-value.

@@ -6,8 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/wavelet"
 )
@@ -54,7 +53,7 @@ func (p WaveletPacket) Extract(dst []float64, w Window) ([]float64, error) {
 	}
 	return eachChannel(dst, w, func(dst, x []float64) []float64 {
 		filters.Packets(x, p.Level, func(leaf []float64) {
-			dst = append(dst, math.Sqrt(floats.Dot(leaf, leaf))/float64(len(leaf)))
+			dst = append(dst, math.Sqrt(exact.Dot(leaf, leaf))/float64(len(leaf)))
 		})
 		return dst
 	})

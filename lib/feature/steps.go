@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -63,7 +64,7 @@ func (s Steps) Recording(signals []dataset.Signal, id string) ([]dataset.Signal,
 	signals = slices.Clone(signals)
 	for i, c := range signals {
 		if s.SNR != nil {
-			rng, level := param.Rand(s.Seed, "noise", id, c.Name), math.Sqrt(Summarize(c.Samples).Variance/math.Pow(10, *s.SNR/10))
+			rng, level := param.Rand(s.Seed, "noise", id, c.Name), math.Sqrt(Summarize(c.Samples).Variance/exact.Pow(10, *s.SNR/10))
 			c.Samples = lists.Map(c.Samples, func(v float64) float64 { return v + float64(level*rng.NormFloat64()) })
 		}
 		if len(s.Band) > 0 {

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 )
 
 // A span is an interval, empty while low > high.
@@ -45,7 +47,7 @@ func (s span) widened() span {
 func (s span) ticks(n float64) []plot.Tick {
 	rough := s.width() / max(n, 2)
 	power := math.Floor(math.Log10(rough))
-	step := math.Pow(10, power)
+	step := exact.Pow(10, power)
 	switch ratio := rough / step; {
 	case ratio > 7:
 		step, power = 10*step, power+1
@@ -137,7 +139,7 @@ func (a *axis) ends() span {
 	}
 	if a.log {
 		s = span{math.Log10(s.low), math.Log10(s.high)}.widened()
-		return span{math.Pow(10, s.low-margin*s.width()), math.Pow(10, s.high+margin*s.width())}
+		return span{exact.Pow(10, s.low-margin*s.width()), exact.Pow(10, s.high+margin*s.width())}
 	}
 	s = s.widened()
 	if a.grounded && s.low == 0 {

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 )
 
 const (
@@ -83,11 +84,11 @@ func density(x []float64, low, width float64) (p [divergenceBins]float64) {
 	kernel := [divergenceBins]float64{1}
 	reach := 0
 	if n := float64(len(x)); n > 1 {
-		sigma := math.Sqrt(max(squares-sum*sum/n, 0)/(n-1)) * math.Pow(n, -0.2)
+		sigma := math.Sqrt(max(squares-sum*sum/n, 0)/(n-1)) * exact.Pow(n, -0.2)
 		reach = min(int(9*sigma), divergenceBins-1) // further out it is far below the floor
 		for i := 1; i <= reach; i++ {
 			z := float64(i) / sigma
-			kernel[i] = math.Exp(-z * z / 2)
+			kernel[i] = exact.Exp(-z * z / 2)
 		}
 	}
 	var total float64

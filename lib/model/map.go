@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
@@ -105,7 +106,7 @@ func (m *Map) smooth(x [][]float64, radius float64) {
 	rows := len(m.Vectors) / m.Columns
 	sum, byGap := make([]float64, len(x[0])), make([]float64, m.Columns*m.Columns+rows*rows)
 	for gap := range byGap {
-		byGap[gap] = math.Exp(-float64(gap) / (2 * radius * radius))
+		byGap[gap] = exact.Exp(-float64(gap) / (2 * radius * radius))
 	}
 	for unit, vector := range m.Vectors {
 		clear(sum)

@@ -5,12 +5,11 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -65,26 +64,23 @@ func (r RBF) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 	}
 
 	size := len(net.Centres) + 1
-	gram, targets := mat.NewSymDense(size, nil), mat.NewDense(len(train.Classes), size, nil)
-	hidden := mat.NewVecDense(size, nil)
+	gram, hidden := lists.Matrix(size, size), make([]float64, size)
+	net.Weights = lists.Matrix(len(train.Classes), size)
 	for i, row := range x {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		net.activate(hidden.RawVector().Data, row)
-		gram.SymRankOne(gram, 1, hidden)
-		floats.Add(targets.RawRowView(train.Y[i]), hidden.RawVector().Data)
+		net.activate(hidden, row)
+		for j, v := range hidden {
+			floats.AddScaled(gram[j][:j+1], v, hidden[:j+1])
+		}
+		floats.Add(net.Weights[train.Y[i]], hidden)
 	}
 	for j := range net.Centres {
-		gram.SetSym(j, j, gram.At(j, j)+r.Ridge*float64(len(x)))
+		gram[j][j] += r.Ridge * float64(len(x))
 	}
-	var factor mat.Cholesky
-	var weights mat.Dense
-	if !factor.Factorize(gram) || factor.SolveTo(&weights, targets.T()) != nil {
+	if !exact.Solve(gram, net.Weights) {
 		return nil, errors.New("the units are too much alike to solve for their weights: raise ridge or lower width")
-	}
-	for class := range train.Classes {
-		net.Weights = append(net.Weights, mat.Col(nil, class, &weights))
 	}
 	return net, nil
 }
@@ -108,7 +104,7 @@ func spacing(centres [][]float64, from []float64) float64 {
 // activate sets hidden to each unit's response to a standardised row, and then 1.
 func (n *rbfNetwork) activate(hidden, row []float64) {
 	for j, centre := range n.Centres {
-		hidden[j] = math.Exp(-squaredDistance(row, centre) / (2 * n.Variances[j]))
+		hidden[j] = exact.Exp(-squaredDistance(row, centre) / (2 * n.Variances[j]))
 	}
 	hidden[len(n.Centres)] = 1
 }
@@ -121,7 +117,7 @@ func (n *rbfNetwork) Predict(x [][]float64) (Prediction, error) {
 	for i, row := range n.Scaler.Apply(x) {
 		n.activate(hidden, row)
 		for class, weights := range n.Weights {
-			scores[i][class] = floats.Dot(weights, hidden)
+			scores[i][class] = exact.Dot(weights, hidden)
 		}
 	}
 	return FromScores(scores), nil

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/kmeans"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -134,12 +135,12 @@ func principalAxes(x [][]float64, seed uint64) [2][]float64 {
 		for range 20 {
 			clear(next)
 			for _, row := range x {
-				floats.AddScaled(next, floats.Dot(row, axis)/float64(len(x)), row)
+				floats.AddScaled(next, exact.Dot(row, axis)/float64(len(x)), row)
 			}
-			if first := axes[0]; a == 1 && floats.Dot(first, first) > 0 {
-				floats.AddScaled(next, -floats.Dot(next, first)/floats.Dot(first, first), first)
+			if first := axes[0]; a == 1 && exact.Dot(first, first) > 0 {
+				floats.AddScaled(next, -exact.Dot(next, first)/exact.Dot(first, first), first)
 			}
-			variance = math.Sqrt(floats.Dot(next, next))
+			variance = math.Sqrt(exact.Dot(next, next))
 			if variance < 1e-12 {
 				break
 			}

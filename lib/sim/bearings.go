@@ -9,6 +9,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -132,7 +133,7 @@ func (b Bearings) record(seed uint64, t take, orders bearing.Orders) []float64 {
 	rub := clutter * 3 * Vary(unit, 0.6*spread)
 	v.Knocks(1, 0, func(float64) float64 { return rub })
 	if !b.RandomLabels {
-		v.Defect(t.fault, orders, strength*8*math.Pow(float64(t.size), 0.7)*effort*Vary(unit, 0.3*spread))
+		v.Defect(t.fault, orders, strength*8*exact.Pow(float64(t.size), 0.7)*effort*Vary(unit, 0.3*spread))
 	}
 	return v.Record(h)
 }

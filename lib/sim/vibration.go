@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
@@ -35,7 +36,7 @@ func NewHousing(rng *rand.Rand, spread float64) Housing {
 }
 
 // Vary returns a log-normal factor about 1.
-func Vary(rng *rand.Rand, sigma float64) float64 { return math.Exp(sigma * rng.NormFloat64()) }
+func Vary(rng *rand.Rand, sigma float64) float64 { return exact.Exp(sigma * rng.NormFloat64()) }
 
 // A Vibration is a recording in the making. Add knocks and tones to it, and
 // record it through a housing.
@@ -113,7 +114,7 @@ func (v *Vibration) Defect(fault string, o bearing.Orders, size float64) {
 		v.Knocks(2*o.BSF, jitter, func(turns float64) float64 {
 			count++
 			drift = 0.98*drift + 0.2*v.rng.NormFloat64()
-			return knock(turns) * loaded(turns*o.FTF) * (1 - 0.4*float64(count%2)) * 1.5 * math.Exp(-drift*drift/2)
+			return knock(turns) * loaded(turns*o.FTF) * (1 - 0.4*float64(count%2)) * 1.5 * exact.Exp(-drift*drift/2)
 		})
 	case "cage":
 		v.Knocks(o.FTF, jitter, func(turns float64) float64 { return 2 * knock(turns) })
@@ -131,7 +132,7 @@ func (v *Vibration) Record(h Housing) []float64 {
 			continue
 		}
 		angle := 2 * math.Pi * m.Hz / v.rate
-		decay := math.Exp(-m.Damping * angle)
+		decay := exact.Exp(-m.Damping * angle)
 		in, a1, a2 := m.Weight*math.Sin(angle), 2*decay*math.Cos(angle), decay*decay
 		var now, last float64
 		for i, f := range v.Force {

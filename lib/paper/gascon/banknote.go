@@ -6,6 +6,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
@@ -104,7 +105,7 @@ func (m *noteMachine) pass(seed uint64, r dataset.Recording, bundle, notes int) 
 	paper := param.Rand(seed, "counter notes", r.Attr["machine"], r.Attr["euros"])
 	kind, frames := denomination(bundle), notes*noteSlot
 	b := &bundleRun{
-		noteMachine: m, orientation: bundle % 4, warmth: 5 + 4*(1-math.Exp(-float64(bundle)/8)), wheelPhase: rng.Float64(),
+		noteMachine: m, orientation: bundle % 4, warmth: 5 + 4*(1-exact.Exp(-float64(bundle)/8)), wheelPhase: rng.Float64(),
 		transport: make([]float64, frames), pull: make([]float64, frames),
 	}
 	friction := m.friction * (1 - 0.002*(m.ambient+b.warmth-30)) // grease thins as it warms
@@ -157,7 +158,7 @@ func (b *bundleRun) read(v Variable, rng *rand.Rand) []float64 {
 	x := make([]float64, len(b.transport)/every)
 	// follow fills x with base + gain·load, behind a lag of so many frames.
 	follow := func(base, gain float64, load []float64, lag float64) {
-		state, share := load[0], 1-math.Exp(-float64(every)/lag)
+		state, share := load[0], 1-exact.Exp(-float64(every)/lag)
 		for i := range x {
 			state += share * (load[i*every] - state)
 			x[i] += base + gain*state

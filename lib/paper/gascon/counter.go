@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/sim"
@@ -156,7 +156,7 @@ func (c Counter) machine(seed uint64, r dataset.Recording, sessionSpread float64
 	bundle := param.Rand(seed, "counter bundle", r.ID)
 	draw := func(nominal, byMachine, byBundle float64) float64 {
 		own := sessionSpread*session.NormFloat64() + bundle.NormFloat64()
-		return nominal * math.Exp(*c.MachineSpread*byMachine*unit.NormFloat64()+byBundle*own)
+		return nominal * exact.Exp(*c.MachineSpread*byMachine*unit.NormFloat64()+byBundle*own)
 	}
 	d := defects[r.Attr["case"]]
 	m := &noteMachine{

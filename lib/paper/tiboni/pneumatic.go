@@ -13,6 +13,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/param"
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
@@ -96,7 +97,7 @@ func (p Pneumatic) bench(seed uint64, r dataset.Recording) *cylinderBench {
 	test := param.Rand(seed, "pneumatic test", r.ID)
 	normal := func(rng *rand.Rand) float64 { return max(-3, min(3, rng.NormFloat64())) }
 	vary := func(nominal, byUnit, bySession, byTest float64) float64 {
-		return nominal * math.Exp(*p.Variation*(byUnit*normal(unit)+bySession*normal(session))+byTest*normal(test))
+		return nominal * exact.Exp(*p.Variation*(byUnit*normal(unit)+bySession*normal(session))+byTest*normal(test))
 	}
 	b := &cylinderBench{
 		supply:       vary(4e5, 0, 0.02, 0.005),
@@ -225,7 +226,7 @@ func (p Pneumatic) record(seed uint64, r dataset.Recording, channels []string) (
 // sensor does: what the lag passes above half that rate is aliased.
 func sampleThroughPole(x []float64, cutoffHz float64, rate int) []float64 {
 	out := make([]float64, len(x)*rate/cylinderRate)
-	share := 1 - math.Exp(-2*math.Pi*cutoffHz/cylinderRate)
+	share := 1 - exact.Exp(-2*math.Pi*cutoffHz/cylinderRate)
 	state, from := x[0], 0
 	for i := range out {
 		to := i*cylinderRate/rate + 1

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -48,7 +49,7 @@ func (t Thermal) warm(seed uint64, s shot) (housings [2]warmth) {
 		power := (drag*t.vary(unit, 0.08) + friction*loads[i] + rubs[i]) * rigRPM * math.Pi / 30
 		down := toBase * bolts[i] * t.vary(unit, 0.1)
 		loss := toAir*draught + down
-		body := power / loss * (1 - math.Exp(-seconds*loss/capacity))
+		body := power / loss * (1 - exact.Exp(-seconds*loss/capacity))
 		housings[i] = warmth{seat: seat * power, body: body, foot: base * down * body}
 	}
 	return housings
@@ -65,7 +66,7 @@ func band(at, centre, half float64) float64 { return min(max((half-math.Abs(at-c
 func (t Thermal) scene(seed uint64, s shot) []patch {
 	const axis, top, floor, half = 120, 92, 176, 26
 	centres, housings := [2]float64{72, 192}, t.warm(seed, s)
-	bell := func(d, sigma float64) float64 { return math.Exp(-d * d / (2 * sigma * sigma)) }
+	bell := func(d, sigma float64) float64 { return exact.Exp(-d * d / (2 * sigma * sigma)) }
 	tall := func(y float64) float64 { return band(y, (top+floor)/2, (floor-top)/2) }
 	coupling := 2 + 8*s.misalignment // its insert flexes
 	patches := []patch{{
@@ -89,11 +90,11 @@ func (t Thermal) scene(seed uint64, s shot) []patch {
 		}, patch{ // the shaft, a fin of bright steel
 			func(x float64) float64 {
 				bare := 1 - band(x, centres[0], half) - band(x, centres[1], half) - band(x, 0, 24)
-				return 0.5 * h.body * bare * math.Exp(-max(math.Abs(x-c)-half, 0)/45)
+				return 0.5 * h.body * bare * exact.Exp(-max(math.Abs(x-c)-half, 0)/45)
 			},
 			func(y float64) float64 { return band(y, axis, 6) },
 		}, patch{ // the base
-			func(x float64) float64 { return h.foot * math.Exp(-max(math.Abs(x-c)-half, 0)/25) },
+			func(x float64) float64 { return h.foot * exact.Exp(-max(math.Abs(x-c)-half, 0)/25) },
 			func(y float64) float64 { return band(y, floor+10, 10) },
 		})
 	}

@@ -8,7 +8,7 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
 // Colour reads a colour written as "#rrggbb".
@@ -65,7 +65,7 @@ func rank(colours []color.RGBA64, counts []float64, palette color.Palette) ([]fl
 			green += counts[i]
 		}
 	}
-	if palette == nil && green > 0.02*floats.Sum(counts) { // a camera's cursors and text cover less
+	if palette == nil && green > 0.02*lists.Sum(counts) { // a camera's cursors and text cover less
 		return nil, errors.New("the image is in rainbow colours, where brighter is not hotter: " +
 			"list the palette from cold to hot, as in " +
 			`palette = ["#000080", "#00ffff", "#00ff00", "#ffff00", "#ff0000", "#ffffff"]`)

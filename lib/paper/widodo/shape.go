@@ -3,6 +3,8 @@ package widodo
 import (
 	"image"
 	"math"
+
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 )
 
 // Quads counts the 2 x 2 blocks of a binary image by their object pixels: one,
@@ -101,5 +103,5 @@ func (m Moments) Normalised(p, q int) float64 {
 	if m.Central[0][0] == 0 {
 		return 0
 	}
-	return m.Central[p][q] / math.Pow(m.Central[0][0], 1+float64(p+q)/2)
+	return m.Central[p][q] / exact.Pow(m.Central[0][0], 1+float64(p+q)/2)
 }

@@ -6,8 +6,7 @@ package infer
 import (
 	"math"
 
-	"gonum.org/v1/gonum/mathext"
-
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
@@ -143,10 +142,10 @@ func (b beta) below(x float64) float64 {
 	if b.mean <= 0 {
 		return 1
 	}
-	return mathext.RegIncBeta(b.mean*b.size, (1-b.mean)*b.size, x)
+	return exact.BetaCDF(b.mean*b.size, (1-b.mean)*b.size, x)
 }
 
-// quantile rounds down to a multiple of 2^-30, which hides the last bits of the platform's logarithm.
+// quantile rounds down to a multiple of 2^-30.
 func (b beta) quantile(p float64) float64 {
 	x := 0.0
 	for step := 0.5; step >= 0x1p-30; step /= 2 {

@@ -3,8 +3,9 @@ package infer
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
@@ -41,14 +42,14 @@ func Differ(a, b Estimate) float64 {
 	// The losses of an area under the ROC curve count each pair of rows twice. The excess is taken off evenly.
 	excess := totalOf(b.Units).loss - all.loss - difference
 	parts := lists.Map(a.Units, func(u Unit) float64 { return others[u.Name] - u.Loss - excess*u.Stake/all.stake })
-	z := distuv.UnitNormal.Quantile(signFlip(parts) / 2)
+	z := mathext.NormalQuantile(signFlip(parts) / 2)
 	alike := a
 	alike.Value = (a.Value + b.Value) / 2
 	// On noise, a sum over pairs has longer tails than a normal variable. In an interval the imagined unit
 	// allows for that. Here the factor is 2.5 at chance, which was measured to be enough, and falls faster.
 	extra := alike.dependence() - 1
 	factor := 1 + 1.5*extra*extra
-	return 2 * distuv.UnitNormal.CDF(z/math.Sqrt(factor))
+	return 2 * exact.NormalCDF(z/math.Sqrt(factor))
 }
 
 // signFlip returns the share of all choices of signs that give the parts a sum as far from 0 as their own.
@@ -60,7 +61,7 @@ func signFlip(parts []float64) float64 {
 	parts = lists.Filter(parts, func(part float64) bool { return math.Abs(part) > 1e-12 })
 	if len(parts) > mostExact {
 		squares := lists.Sum(lists.Map(parts, func(part float64) float64 { return part * part }))
-		return 2 * distuv.UnitNormal.CDF(-math.Abs(lists.Sum(parts))/math.Sqrt(squares))
+		return 2 * exact.NormalCDF(-math.Abs(lists.Sum(parts))/math.Sqrt(squares))
 	}
 	whole := lists.Sum(lists.Map(parts, math.Abs))
 	chance := make([]float64, steps+len(parts)+1) // that the positive parts have this many steps
