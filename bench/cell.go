@@ -42,5 +42,5 @@ func cell(w *workshop) ([]string, error) {
 		runs = append(runs, r)
 	}
 	each := run{seconds: (runs[2].seconds - runs[1].seconds) / further}
-	return []string{"a warm notebook cell", each.time(), "", "", "", ""}, nil
+	return []string{each.time(), "", "", "", "", ""}, nil
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"log"
 	"os"
@@ -9,60 +8,61 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/faultlab-go/faultlab/lib/dataset"
-	"github.com/faultlab-go/faultlab/lib/experiment"
 )
 
-var comparisonColumns = []string{"row", "work", "ours", "peer", "ratio", "our memory", "peer's memory"}
+var comparisonColumns = []string{"row", "faultlab", "fastest peer", "ratio", "other peers", "our memory", "peer's memory"}
 
-const ladder = "bench/cwru-ladder.toml"
+const (
+	ladderManifest = "bench/cwru-ladder.toml"
+	rocketManifest = "bench/cwru-rocket.toml"
+)
 
-// A peer runs the Python scripts, each at most once for a measurement that two rows share.
-type peer struct {
-	python string
-	known  map[string][]run
-}
-
-func comparisons(python string) []row {
-	p := peer{python, map[string][]run{}}
-	rows := []row{{"ladder", func(w *workshop) ([]string, error) { return p.whole(w, "", "the study, whole process") }}}
-	for _, kind := range []string{"svm", "forest", "knn"} {
-		rows = append(rows,
-			row{kind, func(w *workshop) ([]string, error) { return p.whole(w, kind, "that model alone, whole process") }},
-			row{kind + "-stage", func(w *workshop) ([]string, error) { return p.stage(w, kind, "its fits alone") }})
+func comparisons(pythons []string) []row {
+	r := referee{pythons, map[string][]run{}}
+	return []row{
+		r.whole("ladder", "", scikit, intel),
+		r.whole("svm", "svm", scikit),
+		r.stage("svm-stage", "svm", scikit),
+		r.whole("forest", "forest", scikit, intel),
+		r.stage("forest-stage", "forest", scikit, intel),
+		r.whole("knn", "knn", scikit),
+		r.stage("knn-stage", "knn", scikit),
+		r.stage("features", "features", numpy),
+		{"rocket", r.rocket},
+		{"rocket-transform", r.transform},
+		r.training("wdcnn"),
+		r.training("mlp"),
+		{"sweep", r.sweep},
+		{"rerun", rerun},
+		{"cell", cell},
 	}
-	return append(rows,
-		row{"features", func(w *workshop) ([]string, error) {
-			return p.stage(w, "features", "reading and featurising 52 records")
-		}},
-		row{"wdcnn", func(w *workshop) ([]string, error) { return p.training(w, "wdcnn", "WDCNN") }},
-		row{"mlp", func(w *workshop) ([]string, error) { return p.training(w, "mlp", "39:128:14") }},
-		row{"sweep", p.sweep},
-		row{"rerun", rerun},
-		row{"cell", cell})
 }
 
-func versus(work string, ours, theirs run) []string {
-	return []string{work, ours.time(), theirs.time(), fmt.Sprintf("%.1fx", theirs.seconds/ours.seconds), ours.memory(), theirs.memory()}
-}
-
-// prepare fetches the CWRU records and makes them the mirror, so that an empty cache
-// downloads nothing. It writes the ladder with the model of one kind, or with all for
-// "", to study.toml, and returns the mirror.
-func prepare(w *workshop, kind string) (string, error) {
+// fetch gets the CWRU records and makes them the mirror, so that an empty cache downloads nothing.
+func fetch(w *workshop) (mirror string, err error) {
 	store := dataset.Store{Progress: os.Stderr}
-	if err := store.Fetch(w.ctx, "cwru"); err != nil {
+	err = store.Fetch(w.ctx, "cwru")
+	if err != nil {
 		return "", err
 	}
 	files, err := store.Files("cwru")
 	if err != nil {
 		return "", err
 	}
-	mirror := filepath.Dir(filepath.Dir(files[0].Path))
+	mirror = filepath.Dir(filepath.Dir(files[0].Path))
 	w.env = []string{"FAULTLAB_MIRROR=" + mirror}
-	text, err := os.ReadFile(ladder)
+	return mirror, nil
+}
+
+// prepare fetches the records, and writes the ladder to study.toml with the model of one kind, or with all for "".
+func prepare(w *workshop, kind string) (mirror string, err error) {
+	mirror, err = fetch(w)
+	if err != nil {
+		return "", err
+	}
+	text, err := os.ReadFile(ladderManifest)
 	if err != nil {
 		return "", err
 	}
@@ -71,121 +71,133 @@ func prepare(w *workshop, kind string) (string, error) {
 	return mirror, w.write("study.toml", strings.Join(parts[:1+len(models)], "[[model]]"))
 }
 
-// ladder runs ladder.py for one part of the study, or for all of it.
-func (p peer) ladder(w *workshop, mirror, part string) (_ []run, err error) {
-	if p.known[part] == nil {
-		p.known[part], err = repeat(func() (run, error) {
-			return w.exec(p.python, append([]string{"bench/ladder.py", mirror}, strings.Fields(part)...)...)
-		})
-	}
-	return slices.Clone(p.known[part]), err
+// whole compares whole processes that run the ladder with the model of one kind, or with all for "".
+func (r referee) whole(name, kind string, peers ...peer) row {
+	return row{name, func(w *workshop) ([]string, error) {
+		mirror, err := prepare(w, kind)
+		if err != nil {
+			return nil, err
+		}
+		ours, err := median(func() (run, error) { return w.cold("run", w.path("study.toml")) })
+		if err != nil {
+			return nil, err
+		}
+		return r.judge(w, contest{ours: ours, peers: peers, args: append([]string{mirror}, strings.Fields(kind)...)})
+	}}
 }
 
-func (p peer) whole(w *workshop, kind, work string) ([]string, error) {
-	mirror, err := prepare(w, kind)
-	if err != nil {
-		return nil, err
+// stage compares one part of the ladder, which each side times from within: "features", or a kind of model.
+func (r referee) stage(name, part string, peers ...peer) row {
+	logged := func(theirs run) (seconds float64, err error) {
+		_, rest, _ := strings.Cut("\n"+theirs.stderr, "\n"+part+" ")
+		_, err = fmt.Sscan(rest, &seconds)
+		return seconds, err
 	}
-	ours, err := median(func() (run, error) { return w.cold("run", w.path("study.toml")) })
-	if err != nil {
-		return nil, err
-	}
-	theirs, err := p.ladder(w, mirror, kind)
-	if err != nil {
-		return nil, err
-	}
-	return versus(work, ours, middle(theirs)), nil
+	return row{name, func(w *workshop) ([]string, error) {
+		mirror, err := prepare(w, strings.TrimPrefix(part, "features"))
+		if err != nil {
+			return nil, err
+		}
+		ours, err := selfTimed(w, printedSeconds, "stage", part, w.path("study.toml"))
+		if err != nil {
+			return nil, err
+		}
+		return r.judge(w, contest{ours: ours, peers: peers, args: []string{mirror, part}, seconds: logged})
+	}}
 }
 
-// stage compares one part of the study, which each side times from within: "features", or a kind of model.
-func (p peer) stage(w *workshop, part, work string) ([]string, error) {
-	mirror, err := prepare(w, strings.TrimPrefix(part, "features"))
-	if err != nil {
-		return nil, err
-	}
-	ours, err := selfTimed(w, false, os.Args[0], "stage", part, w.path("study.toml"))
-	if err != nil {
-		return nil, err
-	}
-	theirs, err := p.ladder(w, mirror, part)
-	for i := 0; err == nil && i < len(theirs); i++ {
-		_, rest, _ := strings.Cut("\n"+theirs[i].stderr, "\n"+part+" ")
-		_, err = fmt.Sscan(rest, &theirs[i].seconds)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return versus(work, ours, middle(theirs)), nil
+func printedSeconds(r run) (float64, error) {
+	return strconv.ParseFloat(strings.TrimSpace(r.stdout), 64)
 }
 
-// stage prints the seconds that it takes to open a study and join its features or,
-// for any other part, to run it once it is open.
-func stage(ctx context.Context, part, manifest string) error {
-	m, err := experiment.Read(manifest)
-	if err != nil {
-		return err
-	}
-	start := time.Now()
-	s, err := experiment.Open(ctx, m, experiment.Options{})
-	if err != nil {
-		return err
-	}
-	if part == "features" {
-		_, err = s.Features(ctx)
-	} else {
-		start = time.Now()
-		_, err = s.Run(ctx)
-	}
-	fmt.Println(time.Since(start).Seconds())
-	return err
+// printedRate returns the seconds of one row, for a process that prints its rows per second.
+func printedRate(r run) (float64, error) {
+	rate, err := printedSeconds(r)
+	return 1 / rate, err
 }
 
-// selfTimed runs a process that times itself, and prints its seconds or, if rate
-// is set, its rows a second. The result then has the seconds of one row.
-func selfTimed(w *workshop, rate bool, name string, args ...string) (run, error) {
+// selfTimed runs our side of a row in a process of its own, which prints its measurement.
+func selfTimed(w *workshop, seconds func(run) (float64, error), args ...string) (run, error) {
 	return median(func() (run, error) {
-		if err := w.forget(); err != nil {
+		err := w.forget()
+		if err != nil {
 			return run{}, err
 		}
-		r, err := w.exec(name, args...)
-		if err == nil {
-			r.seconds, err = strconv.ParseFloat(strings.TrimSpace(r.stdout), 64)
+		r, err := w.exec(os.Args[0], args...)
+		if err != nil {
+			return run{}, err
 		}
-		if rate {
-			r.seconds = 1 / r.seconds
-		}
+		r.seconds, err = seconds(r)
 		return r, err
 	})
 }
 
-func (p peer) training(w *workshop, name, title string) ([]string, error) {
-	ours, err := selfTimed(w, true, os.Args[0], "train", name)
+func (r referee) rocket(w *workshop) ([]string, error) {
+	mirror, err := fetch(w)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := selfTimed(w, true, p.python, "bench/nets.py", name)
-	cells := versus(title+" training, one thread", ours, theirs)
-	cells[1], cells[2] = fmt.Sprintf("%.0f rows/s", 1/ours.seconds), fmt.Sprintf("%.0f rows/s", 1/theirs.seconds)
-	return cells, err
+	ours, err := median(func() (run, error) { return w.cold("run", rocketManifest) })
+	if err != nil {
+		return nil, err
+	}
+	// This fills Numba's cache, so that the peer's timed run does not compile.
+	_, err = r.runs(w, sktime, mirror, "transform")
+	if err != nil {
+		return nil, err
+	}
+	return r.judge(w, contest{ours: ours, peers: []peer{sktime}, args: []string{mirror}})
 }
 
-func (p peer) sweep(w *workshop) ([]string, error) {
-	ours, err := selfTimed(w, false, os.Args[0], "sweep", w.path("fits.json"))
+func (r referee) transform(w *workshop) ([]string, error) {
+	mirror, err := fetch(w)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := selfTimed(w, false, p.python, "bench/sweep.py", w.path("fits.json"))
-	log.Printf("sweep, ours: %ssweep, peer: %s", ours.stderr, theirs.stderr)
-	return versus("a slice of the pneumatic sweep", ours, theirs), err
+	ours, err := selfTimed(w, printedRate, "transform", rocketManifest)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{mirror, "transform"}
+	return r.judge(w, contest{ours: ours, peers: []peer{sktime}, args: args, seconds: printedRate, show: run.rate})
+}
+
+func (r referee) training(name string) row {
+	return row{name, func(w *workshop) ([]string, error) {
+		ours, err := selfTimed(w, printedRate, "train", name)
+		if err != nil {
+			return nil, err
+		}
+		peers := []peer{jax, pytorch}
+		return r.judge(w, contest{ours: ours, peers: peers, args: []string{name}, seconds: printedRate, show: run.rate})
+	}}
+}
+
+func (r referee) sweep(w *workshop) ([]string, error) {
+	fits := w.path("fits.json")
+	ours, err := selfTimed(w, printedSeconds, "sweep", fits)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := r.runs(w, scikitSweep, fits)
+	if err != nil {
+		return nil, err
+	}
+	if theirs != nil {
+		log.Printf("sweep, ours: %ssweep, peer: %s", ours.stderr, theirs[0].stderr)
+	}
+	return r.judge(w, contest{ours: ours, peers: []peer{scikitSweep}, args: []string{fits}, seconds: printedSeconds})
 }
 
 func rerun(w *workshop) ([]string, error) {
-	if _, err := prepare(w, ""); err != nil {
+	_, err := fetch(w)
+	if err != nil {
 		return nil, err
 	}
-	if _, err := w.cold("run", ladder); err != nil {
+	_, err = w.cold("run", ladderManifest)
+	if err != nil {
 		return nil, err
 	}
-	ours, err := median(func() (run, error) { return w.warm("run", ladder) })
-	return []string{"the study again, with nothing changed", ours.time(), "", "", ours.memory(), ""}, err
+	ours, err := median(func() (run, error) { return w.warm("run", ladderManifest) })
+	return []string{ours.time(), "", "", "", ours.memory(), ""}, err
 }

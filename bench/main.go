@@ -4,6 +4,7 @@
 //	bench compare PYTHON [ROW...]   against the Python peers
 //	bench scale [ROW...]            on usual inputs, and on ones ten times as large
 //
+// PYTHON is one interpreter, or several that are separated as in PATH.
 // A ROW is the name in a table's first column, where * stands for any text.
 package main
 
@@ -14,6 +15,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,12 +34,14 @@ func dispatch(args []string) error {
 	defer stop()
 	switch {
 	case len(args) >= 2 && args[0] == "compare":
-		return printTable(ctx, comparisonColumns, comparisons(args[1]), args[2:])
+		return printTable(ctx, comparisonColumns, comparisons(filepath.SplitList(args[1])), args[2:])
 	case len(args) >= 1 && args[0] == "scale":
 		return printTable(ctx, growthColumns, growths(), args[1:])
-	// The next three are our side of some rows, which runs in a process of its own.
+	// The other cases are our side of some rows, which runs in a process of its own.
 	case len(args) == 3 && args[0] == "stage":
 		return stage(ctx, args[1], args[2])
+	case len(args) == 2 && args[0] == "transform":
+		return transform(ctx, args[1])
 	case len(args) == 2 && args[0] == "train":
 		return train(ctx, args[1])
 	case len(args) == 2 && args[0] == "sweep":

@@ -20,7 +20,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// train prints the rows a second of a whole fit on one thread, on the work of nets.py.
+// train prints the rows a second of a whole fit on one thread, on the work of nets_jax.py.
 func train(ctx context.Context, name string) error {
 	runtime.GOMAXPROCS(1)
 	kind, batch, features, classes, epochs := "cnn", 64, 2048, 4, 10

@@ -1,15 +1,25 @@
 #!/bin/sh
-# Prints the path of a Python that has the peers' packages, building it in .tools/ if need be.
+# Prints the paths of the Pythons that have the peers' packages, separated by a colon. It builds them in .tools/ if need be.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
-prefix=$root/.tools/peer
-if [ ! -e "$prefix/.complete" ]; then
-	installer=$(command -v micromamba || command -v mamba || command -v conda) || {
-		echo "Install micromamba, mamba or conda, or set PYTHON to one with the packages of bench/environment.yml." >&2
-		exit 1
-	}
-	rm -rf "$prefix"
-	"$installer" env create --yes --quiet --prefix "$prefix" --file "$root/bench/environment.yml" >&2
-	touch "$prefix/.complete"
+
+# Usage: environment FOLDER FILE
+environment() {
+	prefix=$root/.tools/$1
+	if [ ! -e "$prefix/.complete" ]; then
+		installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+			echo "Install micromamba, mamba or conda, or set PYTHON to an interpreter with the packages of bench/$2." >&2
+			exit 1
+		}
+		rm -rf "$prefix"
+		"$installer" env create --yes --quiet --prefix "$prefix" --file "$root/bench/$2" >&2
+		touch "$prefix/.complete"
+	fi
+	printf %s "$prefix/bin/python"
+}
+
+environment peer environment.yml
+if [ "$(uname -sm)" = "Linux x86_64" ]; then
+	printf :
+	environment peer-fast environment-fast.yml
 fi
-echo "$prefix/bin/python"

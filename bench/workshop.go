@@ -37,6 +37,11 @@ func (r run) time() string {
 	return fmt.Sprintf("%.1f s", r.seconds)
 }
 
+// rate is for a run whose seconds are those of one row.
+func (r run) rate() string {
+	return fmt.Sprintf("%.0f rows/s", 1/r.seconds)
+}
+
 func (r run) memory() string {
 	if r.megabytes == 0 {
 		return ""

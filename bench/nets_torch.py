@@ -1,6 +1,6 @@
 """PyTorch training throughput, in windows a second, on one thread with fused Adam.
 
-Usage: python nets.py wdcnn|mlp
+Usage: python nets_torch.py wdcnn|mlp
 """
 
 import sys
