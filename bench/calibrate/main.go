@@ -1,5 +1,3 @@
-// Calibrate measures faultlab's intervals, tests and default split on simulated fleets whose truth
-// is known, and prints the Markdown tables of docs/method.md. Run it through make calibrate.
 package main
 
 import (

@@ -1,5 +1,3 @@
-// Package audit looks for leaks between the sides of a fold, and for confounds: things
-// other than the fault that could tell the classes apart. Package eval runs it before every study.
 package audit
 
 import (

@@ -1,8 +1,3 @@
-// Package sim simulates machines, so that every study runs with no download.
-// Scores on simulated data say what a method does in simulation, and no more.
-//
-// The zero value of a simulator has the defaults of its kind in a manifest, and so
-// has each field that is left zero. Where zero is itself a choice, the field is a pointer.
 package sim
 
 import (

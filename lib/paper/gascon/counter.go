@@ -1,4 +1,3 @@
-// Package gascon holds the banknote counter of Gascón et al. (2022), and the gates of its board.
 package gascon
 
 import (

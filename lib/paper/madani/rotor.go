@@ -1,4 +1,3 @@
-// Package madani holds the rotor and the wavelet indicators of Madani, Sene and Amarger (2009).
 package madani
 
 import (

@@ -1,4 +1,3 @@
-// Package tiboni simulates the pneumatic bench of Tiboni and Remino (2024).
 package tiboni
 
 import (
