@@ -38,9 +38,25 @@ func growths() []row {
 		files("report", "that study again, from the cache: checksums, audit, intervals and report", 1000, small, "run", "run"),
 		files("train", "that model, scored and trained", 1000, small, "train"),
 		files("predict", "that model, applied to the files", 1000, small, "train", "predict"),
+		files("evaluate", "that model, scored on the files", 1000, small, "train", "evaluate"),
+		files("explain", "that model's importances and map", 1000, small, "explain"),
+		files("noise", "that study, with the step `snr`", 1000, small+"steps = { snr = 0 }\n", "run"),
+		files("band", "that study, with the step `band`", 1000, small+"steps = { band = [500, 4000] }\n", "run"),
+		files("resample", "that study, at another `rate`", 1000, "rate = 8000\n"+small, "run"),
+		files("detector", "the same files: `detector`, trained on one class", 1000,
+			"detect = 'c0'\n[[model]]\nkind = 'detector'\n"+ladderSets, "run"),
 		files("units", "the same files, each a unit, with `leave_one_out`: `knn`", 1000,
 			"[[split]]\nleave_one_out = true\n[[model]]\nkind = 'knn'\n"+ladderSets, "run"),
-		files("cnn", "to 20,000 raw windows: two folds of one epoch", 200, twoFolds+"[[model]]\nkind = 'cnn'\nsettings = { epochs = 1 }\nfeatures = ['raw']\n", "run"),
+		files("cnn", "to 20,000 raw windows: two folds of one epoch", 200, twoFolds+"[[model]]\nkind = 'cnn'\nsettings = { epochs = 1 }\n"+raw, "run"),
+		files("adapt", "the same, with CORAL", 200, twoFolds+"[[model]]\nkind = 'cnn'\nsettings = { epochs = 1, adapt = 'coral' }\n"+raw, "run"),
+		files("rocket", "to 10,000 raw windows: two folds", 100, twoFolds+"[[model]]\nkind = 'rocket'\n"+raw, "run"),
+		growth("diagnose", "to 4,000 files of one second, diagnosed", 4000, func(w *workshop, n int) (run, error) {
+			err := writeRecordings(w, n, 12000)
+			if err != nil {
+				return run{}, err
+			}
+			return w.cold("diagnose", "--catalog", w.path("catalog.csv"), "--csv")
+		}),
 		growth("predict-rows", "to a table of 100,000 rows: `mlp-lbfgs`, applied to it", 100_000, func(w *workshop, n int) (run, error) {
 			return tableStudy(w, "mlp-lbfgs", n, 29, 4, "train", "predict")
 		}),
@@ -91,6 +107,7 @@ const (
 	windowed    = catalogData + "channels = ['ch1']\nwindow = 2048\n"
 	twoFolds    = "[[split]]\nfolds = 2\n"
 	ladderSets  = "features = ['time', 'spectrum', 'wavelet-packet']\n"
+	raw         = "features = ['raw']\n"
 	smallForest = "[[model]]\nkind = 'forest'\nsettings = { trees = 2 }\n" + ladderSets
 )
 
@@ -104,6 +121,8 @@ func study(w *workshop, text string, commands ...string) (r run, err error) {
 			r, err = w.warm("train", manifest, "--out", model, "--force")
 		case "predict":
 			r, err = w.warm("predict", model, "--catalog", w.path("catalog.csv"))
+		case "evaluate":
+			r, err = w.warm("evaluate", model, w.path("catalog.csv"))
 		default:
 			r, err = w.warm(commands[i], manifest)
 		}

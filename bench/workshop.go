@@ -82,7 +82,7 @@ func (w *workshop) exec(name string, args ...string) (run, error) {
 
 // warm runs faultlab with the cache as it is.
 func (w *workshop) warm(args ...string) (run, error) {
-	if args[0] == "run" {
+	if slices.Contains([]string{"run", "evaluate", "explain"}, args[0]) {
 		args = append(args, "--out", w.path("out"))
 	}
 	return w.exec(filepath.Join("bin", "faultlab"), args...)

@@ -5,6 +5,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -88,17 +89,20 @@ func (r RBF) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 // spacing returns the mean squared distance from one of the centres to the two
 // nearest others, or 1 where no other differs from it.
 func spacing(centres [][]float64, from []float64) float64 {
-	var gaps []float64
+	nearest, second := math.Inf(1), math.Inf(1)
 	for _, other := range centres {
-		if gap := squaredDistance(from, other); gap > 0 {
-			gaps = append(gaps, gap)
+		gap := squaredDistance(from, other)
+		if gap > 0 && gap < second {
+			nearest, second = min(nearest, gap), max(nearest, gap)
 		}
 	}
-	if len(gaps) == 0 {
+	switch {
+	case math.IsInf(nearest, 1):
 		return 1
+	case math.IsInf(second, 1):
+		return nearest
 	}
-	slices.Sort(gaps)
-	return (gaps[0] + gaps[min(1, len(gaps)-1)]) / 2
+	return (nearest + second) / 2
 }
 
 // activate sets hidden to each unit's response to a standardised row, and then 1.
