@@ -1,5 +1,5 @@
-// Package data describes the built-in data sets: their catalogs, and each
-// file's size, checksum and addresses. It holds no recordings.
+// Package data describes the built-in data sets: their catalogs, and each file's size, checksum and addresses. It
+// contains no recordings.
 package data
 
 import (
@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// FS holds catalogs/NAME.csv, with one row per recording, and files/FOLDER.csv,
-// with one row per file. A set whose labels are in its download has no catalog here.
+// FS contains catalogs/NAME.csv, with one row per recording, and files/FOLDER.csv, with one row per file. A set
+// whose labels are in its download has no catalog here.
 //
 //go:embed catalogs files
 var FS embed.FS
@@ -21,11 +21,11 @@ type Set struct {
 	Source  string // whom to credit
 	Licence string
 
-	// Folder holds the set's files, in a mirror and in the cache.
+	// Folder is the folder of the set's files, in a mirror and in the cache.
 	Folder string
-	// Joins lists the folders of a set that has none of its own. Its catalog names files as FOLDER/FILE.
+	// Joins lists the folders of a set that has no folder of its own. Its catalog names files as FOLDER/FILE.
 	Joins []string
-	// Archive, if set, is the address of a .tar.gz that holds all the files, so that one request gets them.
+	// Archive, if set, is the address of a .tar.gz that contains all the files, so that one request gets them.
 	Archive string
 
 	// Labels is the file that the catalog is made from, if the labels are in the download.

@@ -1,6 +1,5 @@
-// Package lib identifies this build of faultlab, so that finished work is
-// reused only by the code that made it. The library itself is in the packages
-// below; packages task and eval are the way in.
+// Package lib identifies this build of faultlab, so that finished work is reused only by the code that made it. The
+// library itself is in the packages below; start with packages task and eval.
 package lib
 
 import (

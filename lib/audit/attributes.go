@@ -39,24 +39,25 @@ func (a *auditor) attributes() []string {
 }
 
 func rateConfound(t *task.Task) []Finding {
-	told := tellByCell(t, func(r task.Row) string { return strconv.FormatFloat(traceOf(t, r, 0).Rate, 'g', 3, 64) })
-	if told == nil {
+	separated := separationByCell(t, func(r task.Row) string { return strconv.FormatFloat(traceOf(t, r, 0).Rate, 'g', 3, 64) })
+	if separated == nil {
 		return nil
 	}
-	f := Finding{Check: attributeCheck, Level: Confound, Detail: "rate " + told.String(), Fix: "record every class at the same rate"}
+	f := Finding{Check: attributeCheck, Level: Confound, Detail: "rate " + separated.String(), Fix: "record every class at the same rate"}
 	if t.Spec().Rate > 0 {
 		f.Level = Warning
-		f.Fix = "the study resamples them, but the recorder's own filters may still differ; to be sure, " + f.Fix
+		f.Fix = "the study resamples the recordings, but the filters of the recorder may still differ; " +
+			"to be sure, " + f.Fix
 	}
 	return []Finding{f}
 }
 
 func lengthConfound(t *task.Task) []Finding {
-	told := tellByCell(t, func(r task.Row) string { return strconv.Itoa(traceOf(t, r, 0).Samples) })
-	if told == nil {
+	separated := separationByCell(t, func(r task.Row) string { return strconv.Itoa(traceOf(t, r, 0).Samples) })
+	if separated == nil {
 		return nil
 	}
-	f := Finding{Check: attributeCheck, Level: Confound, Detail: "length " + told.String(),
+	f := Finding{Check: attributeCheck, Level: Confound, Detail: "length " + separated.String(),
 		Fix: "set window in [data], so that every row has the same length"}
 	if t.Spec().Window > 0 {
 		f.Level = Warning
@@ -65,18 +66,18 @@ func lengthConfound(t *task.Task) []Finding {
 	return []Finding{f}
 }
 
-// columnConfound reports a column that tells the classes apart, unless it only describes the fault and no model reads it.
+// columnConfound reports a column that separates the classes, unless it only describes the fault and no model reads it.
 func (a *auditor) columnConfound(t *task.Task, column string) []Finding {
 	role, read := roleOf(column), a.readsColumn(column)
 	if role == faultDetail && !read || isConfirmed(t, column) {
 		return nil
 	}
 	value := cell(t, column)
-	told := tellByCell(t, value)
-	if told == nil {
+	separated := separationByCell(t, value)
+	if separated == nil {
 		return nil
 	}
-	f := Finding{Check: attributeCheck, Level: Confound, Detail: column + " " + told.String(),
+	f := Finding{Check: attributeCheck, Level: Confound, Detail: column + " " + separated.String(),
 		Fix: fmt.Sprintf("record every class at the same values of %s, or keep one value with `where`", column)}
 	switch {
 	case read:
@@ -84,25 +85,26 @@ func (a *auditor) columnConfound(t *task.Task, column string) []Finding {
 		if role != unknownRole {
 			f.Check = conditionCheck
 		}
-	case role == unknownRole && restates(t, value, told.classes):
+	case role == unknownRole && restates(t, value, separated.classes):
 		f.Level = Warning
-		f.Fix = "no model reads it, so it does no harm if it only describes the fault; if it is a condition of the recording, " + f.Fix
+		f.Fix = "no model uses this column, so it is harmless if it only describes the fault; if it is a condition " +
+			"of the recording, " + f.Fix
 	}
 	return []Finding{f}
 }
 
-// restates reports whether each value belongs to one class, or the told classes have their
+// restates reports whether each value belongs to one class, or the separated classes have their
 // names in their values, or they or all the other classes have one value each.
-func restates(t *task.Task, value func(task.Row) string, told []string) bool {
+func restates(t *task.Task, value func(task.Row) string, separated []string) bool {
 	rows := lists.Filter(t.FirstRows(), func(r task.Row) bool { return value(r) != "" })
 	pairs := func(rows []task.Row) int {
 		return len(lists.Keys(rows, func(r task.Row) string { return strconv.Itoa(r.Class) + " " + value(r) }))
 	}
-	ofTold := lists.Filter(rows, func(r task.Row) bool { return slices.Contains(told, t.Classes()[r.Class]) })
-	others := lists.Filter(rows, func(r task.Row) bool { return !slices.Contains(told, t.Classes()[r.Class]) })
+	ofSeparated := lists.Filter(rows, func(r task.Row) bool { return slices.Contains(separated, t.Classes()[r.Class]) })
+	others := lists.Filter(rows, func(r task.Row) bool { return !slices.Contains(separated, t.Classes()[r.Class]) })
 	oneEach := func(rows []task.Row) bool { return pairs(rows) == len(lists.Keys(rows, classOf)) }
-	named := !slices.ContainsFunc(ofTold, func(r task.Row) bool { return !strings.Contains(value(r), t.Classes()[r.Class]) })
-	return pairs(rows) == len(lists.Keys(rows, value)) || named || oneEach(ofTold) || oneEach(others)
+	named := !slices.ContainsFunc(ofSeparated, func(r task.Row) bool { return !strings.Contains(value(r), t.Classes()[r.Class]) })
+	return pairs(rows) == len(lists.Keys(rows, value)) || named || oneEach(ofSeparated) || oneEach(others)
 }
 
 func (a *auditor) readsColumn(column string) bool {

@@ -11,8 +11,8 @@ import (
 // The levels of a finding.
 const (
 	Leak     = "leak"     // training and test rows have something in common
-	Confound = "confound" // something other than the fault could tell the classes apart
-	Warning  = "warning"  // worth a look, and no failure of the audit
+	Confound = "confound" // something other than the fault could separate the classes
+	Warning  = "warning"  // should be checked, but does not fail the audit
 )
 
 // The checks that other code refers to.
@@ -27,7 +27,7 @@ const (
 
 // A Finding is one result of an audit.
 type Finding struct {
-	Split  string `json:"split"` // empty where it is about the data as a whole
+	Split  string `json:"split"` // empty if the finding is about the whole data set
 	Check  string `json:"check"`
 	Level  string `json:"level"`
 	Detail string `json:"detail"`
@@ -40,8 +40,8 @@ type Finding struct {
 // Fails reports whether the finding fails the audit.
 func (f Finding) Fails() bool { return f.Level != Warning && !f.Expected }
 
-// Confounded reports whether a split has no unit on both sides, and yet its score is no test of the fault:
-// a model reads a condition that gives the class away, or the classes are nested in a setting.
+// Confounded reports whether the score of a split is not a test of the fault, although no unit is in both training
+// and test. Either a model uses a condition that reveals the class, or the classes are nested in a setting.
 func Confounded(found []Finding, split string) bool {
 	confounded := false
 	for _, f := range found {
@@ -64,13 +64,13 @@ func Refusal(found []Finding) error {
 	return fmt.Errorf("%s; %s", found[0].Detail, found[0].Fix)
 }
 
-// A Split is folds to be audited.
+// A Split is a set of folds to audit.
 type Split struct {
 	Name     string
-	Task     *task.Task // the view that was cut
+	Task     *task.Task // the view that was divided into folds
 	Folds    []task.Fold
-	NewUnits bool // its rule keeps the units apart, or is meant to
-	AnyUnit  bool // it stands for holding out any unit, whichever units happen to share a fold
+	NewUnits bool // it is meant to test only units that are not in training
+	AnyUnit  bool // it represents holding out any unit, no matter which units share a fold
 }
 
 type auditor struct {
@@ -80,19 +80,20 @@ type auditor struct {
 	features []*task.Task
 }
 
-// Check audits a task and its splits. Features holds the task with each model's features; distances
-// are measured in the first. Besides the findings it returns, as an error, one that would make an
-// honest score wrong: a giveaway among the features, or a copy across a split that claims new units.
+// Check audits a task and its splits. Features contains the task once for each model, with that model's features;
+// distances are measured in the first. Check returns the findings. It also returns an error if a finding would make
+// an honest score wrong: a feature that reveals the label, or a copied recording in both training and test of a
+// split that should test new units.
 func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding, stop error) {
 	a := &auditor{task: t, features: features}
-	giveaways := a.giveaways()
-	stop = Refusal(giveaways)
-	found = slices.Concat(giveaways, loneClasses(t), a.confounds(t), levels(t), faultyChannels(t), doubtfulFiles(t), MixedRates(t))
+	revealingColumns := a.revealingColumns()
+	stop = Refusal(revealingColumns)
+	found = slices.Concat(revealingColumns, loneClasses(t), a.confounds(t), levels(t), faultyChannels(t), doubtfulFiles(t), MixedRates(t))
 	copies := a.copies()
 	if len(copies) > 0 {
 		found = append(found, Finding{Check: "copies", Level: Leak, Fix: dropCopies,
-			Detail: "these recordings are copies of each other, whole or in part, " +
-				"and perhaps rescaled, resampled, filtered or with added noise: " + a.listCopies(copies)})
+			Detail: "these recordings are full or partial copies of each other, possibly rescaled, resampled, " +
+				"filtered or with added noise: " + a.listCopies(copies)})
 	}
 	whole := slices.Clone(found)
 	isNew := func(f Finding) bool {
@@ -102,7 +103,7 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 	for _, s := range splits {
 		own := leaks(s.Task, s.Folds)
 		if len(own) > 0 && len(features) > 0 {
-			own = append(own, nearness(s.Folds[0].Train.WithFeaturesOf(features[0]), s.Folds[0].Test.WithFeaturesOf(features[0]))...)
+			own = append(own, distanceRatio(s.Folds[0].Train.WithFeaturesOf(features[0]), s.Folds[0].Test.WithFeaturesOf(features[0]))...)
 		}
 		for i := range own {
 			own[i].Expected = hasHonest && !s.NewUnits
@@ -112,10 +113,10 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 		}
 		if across := a.across(s, copies); len(across) > 0 {
 			own = append(own, Finding{Check: "copies", Level: Leak, Fix: dropCopies,
-				Detail: "copies are on both sides: " + a.listCopies(across)})
+				Detail: "copies are in both training and test: " + a.listCopies(across)})
 			across = slices.DeleteFunc(across, a.oneUnit)
 			if stop == nil && len(across) > 0 && s.NewUnits {
-				stop = fmt.Errorf("split %s claims new units, but has copies on both sides: %s; %s",
+				stop = fmt.Errorf("split %s should test new units, but it has copies in both training and test: %s; %s",
 					s.Name, a.listCopies(across), dropCopies)
 			}
 		}

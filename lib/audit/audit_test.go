@@ -58,9 +58,9 @@ func TestConfound(t *testing.T) {
 		"every size for every class":   {[]int{3, 3, 3}, func(u string, _ int) any { return u[1:] }, ""},
 	} {
 		s := tasktest.Fleet(c.units, 2, 0)
-		told := tellByCell(s, func(r task.Row) string { return fmt.Sprint(c.value(s.UnitNames()[r.Unit], r.Recording%2)) })
-		if (c.want == "") != (told == nil) || told != nil && lists.Text(told.classes) != c.want {
-			t.Errorf("%s: got %v, want %q", name, told, c.want)
+		separated := separationByCell(s, func(r task.Row) string { return fmt.Sprint(c.value(s.UnitNames()[r.Unit], r.Recording%2)) })
+		if (c.want == "") != (separated == nil) || separated != nil && lists.Text(separated.classes) != c.want {
+			t.Errorf("%s: got %v, want %q", name, separated, c.want)
 		}
 	}
 }
@@ -70,10 +70,10 @@ func TestMeasuredNumbersSeldomConfoundByChance(t *testing.T) {
 	for apart, want := range map[float64][2]int{0: {0, 5}, 10: {100, 100}} {
 		rng, found := param.Rand(1), 0
 		for range 100 {
-			told := tellByCell(s, func(r task.Row) string {
+			separated := separationByCell(s, func(r task.Row) string {
 				return fmt.Sprint(float64(rng.IntN(1000))/1000 + apart*float64(min(r.Class, 1)))
 			})
-			if told != nil {
+			if separated != nil {
 				found++
 			}
 		}
@@ -87,7 +87,7 @@ func TestManySmallClassesSeldomConfoundByChance(t *testing.T) {
 	s, rng, found := tasktest.Fleet(slices.Repeat([]int{2}, 16), 1, 0), param.Rand(1), 0
 	for range 100 {
 		values := lists.Map(s.UnitNames(), func(string) float64 { return rng.NormFloat64() })
-		if tellByUnit(s, func(r task.Row) float64 { return values[r.Unit] }) != nil {
+		if separationByUnit(s, func(r task.Row) float64 { return values[r.Unit] }) != nil {
 			found++
 		}
 	}
@@ -112,7 +112,7 @@ func TestNearness(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found := nearness(s.Pick(0, 2, 4, 6), s.Pick(1, 3, 5))
+	found := distanceRatio(s.Pick(0, 2, 4, 6), s.Pick(1, 3, 5))
 	if !slices.ContainsFunc(found, func(f Finding) bool { return strings.Contains(f.Detail, "4.0 times") }) {
 		t.Errorf("got %v", found)
 	}

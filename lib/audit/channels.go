@@ -27,13 +27,14 @@ func faultyChannels(t *task.Task) (found []Finding) {
 		}
 		report("dead", "its samples never change: check the sensor, or remove the channel or these recordings",
 			func(t *trace.Trace) bool { return t.Dead })
-		report("clipped", "many of its samples lie at a limit: record with a wider range, or remove these recordings",
+		report("clipped", "many of its samples are at the limit of its range: record with a wider range, or remove "+
+			"these recordings",
 			func(t *trace.Trace) bool { return t.Clipped })
 	}
 	return found
 }
 
-// conditionChannels reports the channels that hold an operating condition which tells the classes apart.
+// conditionChannels reports the channels that contain an operating condition which separates the classes.
 // Such a channel has the name of one, or it is steady while another channel vibrates.
 func (a *auditor) conditionChannels(t *task.Task) (found []Finding) {
 	channels := t.Spec().Channels
@@ -45,12 +46,12 @@ func (a *auditor) conditionChannels(t *task.Task) (found []Finding) {
 		if isConfirmed(t, channel) || !named && !steady {
 			continue
 		}
-		told := tellByUnit(t, func(r task.Row) float64 { return traceOf(t, r, c).Mean })
-		if told == nil {
+		separated := separationByUnit(t, func(r task.Row) float64 { return traceOf(t, r, c).Mean })
+		if separated == nil {
 			continue
 		}
 		f := Finding{Check: attributeCheck, Level: Confound, Fix: "record every class under the same conditions",
-			Detail: fmt.Sprintf("channel %s looks like an operating condition, and its mean %v", channel, told)}
+			Detail: fmt.Sprintf("channel %s looks like an operating condition, and its mean %v", channel, separated)}
 		if a.readsChannel(channel) {
 			f.Check = conditionCheck
 			f.Fix = fmt.Sprintf("remove %s from channels, and %s; if it is a symptom of the fault, %s", channel, f.Fix, confirm(channel))
@@ -81,26 +82,26 @@ func (a *auditor) readsChannel(channel string) bool {
 	})
 }
 
-// levels reports the channel whose level best tells the classes apart, if one does.
+// levels reports the channel whose level best separates the classes, if one does.
 func levels(t *task.Task) (found []Finding) {
 	best := 0.0
 	for c, channel := range t.Spec().Channels {
-		told := tellByUnit(t, func(r task.Row) float64 { return math.Log(traceOf(t, r, c).SD) })
-		if told == nil || told.score <= best {
+		separated := separationByUnit(t, func(r task.Row) float64 { return math.Log(traceOf(t, r, c).SD) })
+		if separated == nil || separated.score <= best {
 			continue
 		}
-		best = told.score
+		best = separated.score
 		found = []Finding{{Check: "level", Level: Warning,
-			Detail: fmt.Sprintf("the level (RMS) of channel %s %v", channel, told),
-			Fix: "the fault may cause this, but so may a sensor's gain or mounting; " +
-				"compare the score with one on features that ignore the level"}}
+			Detail: fmt.Sprintf("the level (RMS) of channel %s %v", channel, separated),
+			Fix: "the cause may be the fault, but it may also be the gain or mounting of a sensor; compare with the " +
+				"score on features that ignore the level"}}
 	}
 	return found
 }
 
-// tellByUnit tests a measured value. It takes the median for each class of each unit, since
+// separationByUnit tests a measured value. It takes the median for each class of each unit, since
 // the recordings of one unit are not separate evidence.
-func tellByUnit(t *task.Task, value func(task.Row) float64) *telling {
+func separationByUnit(t *task.Task, value func(task.Row) float64) *separation {
 	var rows []task.Row
 	var medians []string
 	for _, own := range lists.GroupBy(t.FirstRows(), func(r task.Row) [2]int { return [2]int{r.Unit, r.Class} }) {
@@ -110,5 +111,5 @@ func tellByUnit(t *task.Task, value func(task.Row) float64) *telling {
 			medians = append(medians, strconv.FormatFloat(median, 'g', 6, 64))
 		}
 	}
-	return tellClasses(t, rows, medians)
+	return separationByValues(t, rows, medians)
 }

@@ -13,33 +13,33 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// giveaway is the balanced accuracy from which an attribute counts as telling the label.
-const giveaway = 0.9
+// revealingAccuracy is the balanced accuracy from which an attribute counts as revealing the label.
+const revealingAccuracy = 0.9
 
 // A sample is one recording, as the test of an attribute sees it.
 type sample struct{ value, unit, class int }
 
-// A telling says which classes something tells from the rest, and with what balanced accuracy.
-type telling struct {
+// A separation says which classes something separates from the rest, and with what balanced accuracy.
+type separation struct {
 	classes []string
 	score   float64
 }
 
-func (t *telling) String() string {
-	return fmt.Sprintf("alone tells %s from the other classes, with a balanced accuracy of %.2f on held-out units",
+func (t *separation) String() string {
+	return fmt.Sprintf("alone separates %s from the other classes, with a balanced accuracy of %.2f on held-out units",
 		lists.Text(t.classes), t.score)
 }
 
-// tellByCell tests a value that each recording has.
-func tellByCell(t *task.Task, cell func(task.Row) string) *telling {
+// separationByCell tests a value that each recording has.
+func separationByCell(t *task.Task, cell func(task.Row) string) *separation {
 	recordings := t.FirstRows()
-	return tellClasses(t, recordings, lists.Map(recordings, cell))
+	return separationByValues(t, recordings, lists.Map(recordings, cell))
 }
 
-// tellClasses returns the classes that the rows' values alone tell from the rest on held-out units, or nil.
+// separationByValues returns the classes that the values alone separate from the rest on held-out units, or nil.
 // Each row is given the most common class among the other units' rows with its value or, for
 // numbers, with the nearest value. Empty values are ignored.
-func tellClasses(t *task.Task, rows []task.Row, values []string) *telling {
+func separationByValues(t *task.Task, rows []task.Row, values []string) *separation {
 	names, numbers := attributeValues(values)
 	place := make(map[string]int, len(names))
 	for i, name := range names {
@@ -55,66 +55,66 @@ func tellClasses(t *task.Task, rows []task.Row, values []string) *telling {
 	if len(names) < 2 {
 		return nil
 	}
-	best, mean, told := tell(samples, len(names), classes, numbers)
-	if best < giveaway {
+	best, mean, separated := bestSeparation(samples, len(names), classes, numbers)
+	if best < revealingAccuracy {
 		return nil
 	}
-	if 2*len(names) > len(samples) && numbers != nil && byChance(best+mean, told, samples, classes, numbers) {
+	if 2*len(names) > len(samples) && numbers != nil && byChance(best+mean, separated, samples, classes, numbers) {
 		return nil
 	}
-	return &telling{lists.Pick(t.Classes(), told), best}
+	return &separation{lists.Pick(t.Classes(), separated), best}
 }
 
-// byChance reports whether shuffled numbers often score as well, by the best plus the mean of [tell].
+// byChance reports whether shuffled numbers often score as well, by the best plus the mean of [bestSeparation].
 // Among a few measured speeds or lengths, two of a class are often neighbours, so two prove nothing.
 // It is no chance where wide gaps separate the numbers: one gap of over half their range or,
-// if every class is told, gaps between the classes that together cover nine tenths of it.
-func byChance(score float64, told []int, samples []sample, classes int, numbers []float64) bool {
+// if every class is separated, gaps between the classes that together cover nine tenths of it.
+func byChance(score float64, separated []int, samples []sample, classes int, numbers []float64) bool {
 	const shuffles, allowed = 200, 1
 	span := numbers[len(numbers)-1] - numbers[0]
 	gaps := lists.Map(lists.Count(len(numbers)-1), func(i int) float64 { return (numbers[i+1] - numbers[i]) / span })
 	slices.Sort(gaps)
-	allTold := score >= 1+giveaway
-	if gaps[len(gaps)-1] > 0.5 || allTold && lists.Sum(gaps[max(0, len(gaps)-classes+1):]) > 0.9 {
+	allSeparated := score >= 1+revealingAccuracy
+	if gaps[len(gaps)-1] > 0.5 || allSeparated && lists.Sum(gaps[max(0, len(gaps)-classes+1):]) > 0.9 {
 		return false
 	}
-	if len(lists.Filter(samples, func(x sample) bool { return slices.Contains(told, x.class) })) <= 2 {
+	if len(lists.Filter(samples, func(x sample) bool { return slices.Contains(separated, x.class) })) <= 2 {
 		return true
 	}
 	rng, shuffled, reached := param.Rand(0, "confound"), slices.Clone(samples), 0
 	for n := 0; n < shuffles && reached <= allowed && len(samples) <= 1000; n++ {
 		rng.Shuffle(len(shuffled), func(i, j int) { shuffled[i].value, shuffled[j].value = shuffled[j].value, shuffled[i].value })
-		if best, mean, _ := tell(shuffled, len(numbers), classes, numbers); best+mean >= score {
+		if best, mean, _ := bestSeparation(shuffled, len(numbers), classes, numbers); best+mean >= score {
 			reached++
 		}
 	}
 	return reached > allowed
 }
 
-// tell returns the classes that the samples' values best tell from the rest, and how well. The
-// mean is that of telling each class from the rest.
-func tell(samples []sample, values, classes int, numbers []float64) (best, mean float64, told []int) {
+// bestSeparation returns the classes that the samples' values best separate from the rest, and how well. The
+// mean is that of separating each class from the rest.
+func bestSeparation(samples []sample, values, classes int, numbers []float64) (best, mean float64, separated []int) {
 	counts := lists.Matrix(values, classes)
 	for _, x := range samples {
 		counts[x.value][x.class]++
 	}
 	confusion := heldOutGuesses(samples, counts, numbers)
 
-	// The classes to tell from the rest: those that share their commonest value, and each alone.
+	// The classes to separate from the rest: those that share their commonest value, and each alone.
 	groups := lists.Gather(classes, func(class int) int { return lists.Argmax(lists.Column(counts, class)) })
 	groups = append(groups, lists.Gather(classes, func(class int) int { return class })...)
 	slices.SortStableFunc(groups, func(a, b []int) int { return len(a) - len(b) })
 	for _, group := range groups {
-		if score := twoWay(confusion, group); score > best {
-			best, told = score, group
+		if score := binaryAccuracy(confusion, group); score > best {
+			best, separated = score, group
 		}
 	}
 	for class := range classes {
-		if score := twoWay(confusion, []int{class}); !math.IsNaN(score) {
+		if score := binaryAccuracy(confusion, []int{class}); !math.IsNaN(score) {
 			mean += score / float64(classes)
 		}
 	}
-	return best, mean, told
+	return best, mean, separated
 }
 
 // attributeValues returns the distinct values in order, and their numbers if all are numbers.
@@ -173,7 +173,7 @@ func heldOutGuesses(samples []sample, counts [][]float64, numbers []float64) [][
 		}
 	}
 	for _, x := range lone {
-		if shared > 0 && float64(shared) >= giveaway*float64(len(samples)-len(lone)) {
+		if shared > 0 && float64(shared) >= revealingAccuracy*float64(len(samples)-len(lone)) {
 			confusion[x.class][x.class]++
 		} else {
 			confusion[x.class][classes]++
@@ -203,8 +203,8 @@ func nearestSeen(counts [][]float64, numbers []float64, at int) int {
 	return above
 }
 
-// twoWay is the balanced accuracy of telling a group of classes from the rest.
-func twoWay(c [][]float64, group []int) float64 {
+// binaryAccuracy is the balanced accuracy of separating a group of classes from the rest.
+func binaryAccuracy(c [][]float64, group []int) float64 {
 	inside := make([]int, len(c))
 	for _, class := range group {
 		inside[class] = 1
@@ -232,11 +232,12 @@ func loneClasses(t *task.Task) []Finding {
 		return nil
 	}
 	return []Finding{{Check: "one-unit", Level: Confound,
-		Detail: "these classes have only one unit, so a model may learn the unit and not the fault: " + lists.Text(lone),
-		Fix:    secondUnitFix(t)}}
+		Detail: "these classes have only one unit, so a model may learn the unit instead " +
+			"of the fault: " + lists.Text(lone),
+		Fix: secondUnitFix(t)}}
 }
 
-// MissingClass reports the first fold whose training rows lack a class.
+// MissingClass reports the first fold that has no training rows of some class.
 func MissingClass(t *task.Task, folds []task.Fold) []Finding {
 	for _, f := range folds {
 		class := f.Train.MissingClass()
@@ -244,12 +245,13 @@ func MissingClass(t *task.Task, folds []task.Fold) []Finding {
 			continue
 		}
 		name, units := t.Classes()[class], t.Filter(func(r task.Row) bool { return r.Class == class }).Units()
-		fix := "hold out fewer of its units at a time, or leave the class out with `where`"
+		fix := "hold out fewer of its units at a time, or exclude the class with `where`"
 		if len(units) == 1 {
 			fix = loneFix(t)
 		}
 		return []Finding{{Check: "missing-class", Level: Confound, Fix: fix,
-			Detail: fmt.Sprintf("the training set of fold %d lacks class %q, whose units are: %s", f.Number, name, lists.Text(units))}}
+			Detail: fmt.Sprintf("the training set of fold %d has no rows of class %q, whose units are: %s",
+				f.Number, name, lists.Text(units))}}
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func straddling(folds []task.Fold, copies [][]int) [][]int {
 	}
 	across := make([]bool, len(copies))
 	for _, f := range folds {
-		trained, tested := holder(f.Train), holder(f.Test)
+		trained, tested := hasRecording(f.Train), hasRecording(f.Test)
 		for g, group := range copies {
 			a, b := lists.Filter(group, trained), lists.Filter(group, tested)
 			across[g] = across[g] || len(a) > 0 && len(b) > 0 && len(lists.Distinct(slices.Concat(a, b))) > 1
@@ -89,8 +89,8 @@ func (a *auditor) across(s Split, copies [][]int) [][]int {
 	return straddling(s.Folds, copies)
 }
 
-// holder returns a function that reports whether t has rows of a recording.
-func holder(t *task.Task) func(recording int) bool {
+// hasRecording returns a function that reports whether t has rows of a recording.
+func hasRecording(t *task.Task) func(recording int) bool {
 	held := lists.Map(t.FirstRows(), recordingOf)
 	return func(recording int) bool {
 		_, found := slices.BinarySearch(held, recording)

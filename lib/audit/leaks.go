@@ -20,13 +20,15 @@ func leaks(t *task.Task, folds []task.Fold) []Finding {
 	fix := unitsFix(t, len(units))
 	names := t.UnitNames()
 	found := []Finding{{Check: UnitsCheck, Level: Leak, Fix: fix,
-		Detail: fmt.Sprintf("%d of %d units are on both sides: %s", len(units), len(names), lists.Text(lists.Pick(names, units)))}}
+		Detail: fmt.Sprintf("%d of %d units are in both training and test: %s",
+			len(units), len(names), lists.Text(lists.Pick(names, units)))}}
 	recordings := task.OnBothSides(folds, recordingOf)
 	if len(recordings) == 0 {
 		return found
 	}
 	found = append(found, Finding{Check: "recordings", Level: Leak, Fix: fix,
-		Detail: fmt.Sprintf("%d recordings are on both sides: %s", len(recordings), listRecordings(t, recordings))})
+		Detail: fmt.Sprintf("%d recordings are in both training and test: %s",
+			len(recordings), listRecordings(t, recordings))})
 	overlapping, tested := 0, 0
 	for _, f := range folds {
 		overlapping += f.Test.Filter(f.Train.Overlaps).Len()
@@ -39,11 +41,11 @@ func leaks(t *task.Task, folds []task.Fold) []Finding {
 	return found
 }
 
-// nearness measures how much nearer a fold's test rows lie to training than they would
+// distanceRatio measures how much nearer a fold's test rows lie to training than they would
 // with their own unit held out: the median, over test rows, of the distance to the nearest
 // row of another unit divided by that to the nearest row of any. It reads standardised
 // features, and an even sample of a large table.
-func nearness(trainRows, testRows *task.Task) []Finding {
+func distanceRatio(trainRows, testRows *task.Task) []Finding {
 	const mostTest, mostTrain, mostColumns = 200, 20_000, 64
 	columns := spaced(len(trainRows.Columns()), mostColumns)
 	sample := func(t *task.Task, most int) model.Data {
@@ -77,11 +79,13 @@ func nearness(trainRows, testRows *task.Task) []Finding {
 	}
 	slices.Sort(ratios)
 	median := ratios[len(ratios)/2]
-	f := Finding{Check: "nearness", Level: Leak, Fix: "report the score on held-out units, and not this one",
-		Detail: fmt.Sprintf("test windows are %.1f times nearer to training than they would be with their own unit held out", median)}
+	f := Finding{Check: "nearness", Level: Leak, Fix: "report the score on held-out units instead of this score",
+		Detail: fmt.Sprintf("test windows are %.1f times closer to the training windows than they would be if their "+
+			"own unit were held out", median)}
 	if median < 1.05 {
 		f.Level = Warning
-		f.Detail = "most test windows are no nearer to their own unit than to other units, but a model may still recognise the unit"
+		f.Detail = "most test windows are not closer to their own unit than to other units, but a model may still " +
+			"recognise the unit"
 	}
 	return []Finding{f}
 }

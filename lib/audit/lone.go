@@ -27,11 +27,12 @@ func loneFix(t *task.Task) string {
 	if len(lone) < len(t.Classes()) {
 		return fmt.Sprintf("%s, or accept a leaky score with shared = [%s] in [data]", secondUnitFix(t), shared)
 	}
-	return fmt.Sprintf("each class has one unit, so new units cannot be tested; for a leaky score on stretches of time, "+
-		"put shared = [%s] in [data], or set this split's hold_out to a condition that varies within every class", shared)
+	return fmt.Sprintf("each class has one unit, so new units cannot be tested; for a leaky score on periods of "+
+		"time, put shared = [%s] in [data], or set this split's hold_out to a condition that varies "+
+		"within every class", shared)
 }
 
-// unitsFix says how to keep each unit on one side, where so many are on both.
+// unitsFix says how to keep each unit on one side, given the number of units that are on both.
 func unitsFix(t *task.Task, units int) string {
 	lone := t.LoneClasses()
 	unshared := slices.ContainsFunc(lone, func(class string) bool { return !slices.Contains(t.Spec().Shared, class) })

@@ -34,8 +34,8 @@ func (a *auditor) nested(s Split) []Finding {
 			continue
 		}
 		f := Finding{Check: nestedCheck, Level: Warning,
-			Detail: fmt.Sprintf("the classes are nested in %[1]s: for %.0[2]f%% of the test rows, training has other classes "+
-				"at the same %[1]s but not their own", column, 100*shares[i]),
+			Detail: fmt.Sprintf("the classes are nested in %[1]s: for %.0[2]f%% of the test rows, the training set "+
+				"has other classes at the same %[1]s, but not the class of the test row", column, 100*shares[i]),
 			Fix: fmt.Sprintf("set hold_out = %[1]q, or record two units of every class at each %[1]s", column)}
 		if large {
 			f.Level = Confound

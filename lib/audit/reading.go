@@ -28,7 +28,7 @@ func doubtfulFiles(t *task.Task) []Finding {
 		recordings := lists.Distinct(lists.Map(same, func(n noted) int { return n.recording }))
 		detail := fmt.Sprintf("%s: %s", listRecordings(t, recordings[:1]), same[0].note)
 		if len(recordings) > 1 {
-			detail += "; likewise " + listRecordings(t, recordings[1:])
+			detail += "; the same applies to " + listRecordings(t, recordings[1:])
 		}
 		return Finding{Check: "reading", Level: Warning, Detail: detail,
 			Fix: "check the file with faultlab inspect, and the columns rate, time_column and encoding of the catalog"}

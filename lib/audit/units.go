@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/naming"
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// FalseUnits reports a unit column whose names hold an operating condition, as B_800 and B_1000 do, if a fold
-// has names on both sides that differ in nothing else. Those are most likely one unit, so the split is leaky.
+// FalseUnits reports unit names that contain an operating condition, such as B_800 and B_1000, if a fold trains on
+// one and tests on another that differs in nothing else. These are probably one unit, so the split is leaky.
 func FalseUnits(t *task.Task, folds []task.Fold) []Finding {
 	unit := t.Spec().Unit
 	if isConfirmed(t, unit) {
@@ -38,7 +39,7 @@ func FalseUnits(t *task.Task, folds []task.Fold) []Finding {
 	}
 	if shorter := withoutSpeeds(names, recordings, described); shorter != nil {
 		names = shorter
-		conditions = append(conditions, "what looks like a speed or a load")
+		conditions = append(conditions, "a number that looks like a speed or a load")
 	}
 	if len(conditions) == 0 {
 		return nil
@@ -49,7 +50,8 @@ func FalseUnits(t *task.Task, folds []task.Fold) []Finding {
 		same := t.Filter(func(r task.Row) bool { return stem(r) == both }).Units()
 		if len(same) > 1 {
 			return []Finding{{Check: FalseUnitsCheck, Level: Leak,
-				Detail: fmt.Sprintf("the units %s differ only in %s, so they are probably one physical unit, and it is on both sides",
+				Detail: fmt.Sprintf("the units %s differ only in %s, so they are probably one physical unit, which "+
+					"is in both training and test",
 					lists.Text(same), strings.Join(conditions, " and ")),
 				Fix: "give all recordings of one physical unit the same name; if these are separate units, " + confirm(unit)}}
 		}
@@ -59,7 +61,7 @@ func FalseUnits(t *task.Task, folds []task.Fold) []Finding {
 
 // nameParts splits a name into words and numbers, and spells each number in one way.
 func nameParts(name string) []string {
-	return lists.Map(wordsOf(name), func(word string) string {
+	return lists.Map(naming.Words(name), func(word string) string {
 		if number, err := strconv.ParseFloat(word, 64); err == nil {
 			return strconv.FormatFloat(number, 'f', -1, 64)
 		}

@@ -27,8 +27,8 @@ var reserved = map[string]string{
 
 func isFile(column string) bool { return column == "file" || strings.HasPrefix(column, ownFile) }
 
-// ReadCatalog reads a user's catalog: a table with one row per recording, whose
-// files are relative to it. With no file column it is a ready feature table.
+// ReadCatalog reads a user's catalog: a table with one row per recording. File paths are relative to the catalog. A
+// table with no file column is read as a feature table.
 func ReadCatalog(file string) (c *Catalog, err error) {
 	s, err := sourceBeside(file)
 	if err != nil {
@@ -81,7 +81,7 @@ func nameReserved(header []string) error {
 		n := len(ownFile)
 		switch {
 		case isReserved && slices.Contains(header[:j], plain):
-			return fmt.Errorf("two columns give the %s", plain)
+			return fmt.Errorf("two columns give the %s; remove or rename one", plain)
 		case isReserved:
 			header[j] = plain
 		case len(column) > n && strings.EqualFold(column[:n], ownFile):
@@ -144,12 +144,12 @@ func (c *Catalog) identify(t *Table, s *source) (err error) {
 		}
 		whole := strings.Join(row, "\x00")
 		if first, ok := lines[whole]; ok {
-			return fmt.Errorf("line %d repeats line %d; delete one", t.Lines[i], first)
+			return fmt.Errorf("line %d repeats line %d; delete one of them", t.Lines[i], first)
 		}
 		lines[whole] = t.Lines[i]
 		files := c.files(*r)
 		if len(files) == 0 {
-			return fmt.Errorf("line %d names no file", t.Lines[i])
+			return fmt.Errorf("line %d has no file name", t.Lines[i])
 		}
 		r.ID = files[0]
 		if r.Attr["row"] != "" {
@@ -198,9 +198,10 @@ func plainCell(column, s string) (string, error) {
 	value *= scale
 	switch {
 	case scale == 1 && cell.Doubtful(number):
-		return "", fmt.Errorf("the mark in %s %s may be for decimals or thousands; leave it out, or add a decimal", column, s)
+		return "", fmt.Errorf("the separator in %s %s may mark decimals or thousands; remove it, or add another "+
+			"decimal digit", column, s)
 	case column == "row" && (value < 1 || value > math.MaxInt32 || value != math.Trunc(value)):
-		return "", fmt.Errorf("row %q is not a whole number from 1 up", s)
+		return "", fmt.Errorf("row %q must be a whole number of at least 1", s)
 	case !ok || !(value >= 0) || math.IsInf(value, 0) || value == 0 && column == "rate":
 		return "", fmt.Errorf("%s %q is not a positive number", column, s)
 	}
@@ -239,7 +240,8 @@ func (c *Catalog) Join(name string) (*Catalog, error) {
 		cells := lists.Map(parts, r.Cell)
 		value := cell.Join(cells)
 		if other := first[value]; other != nil && !slices.Equal(other, cells) {
-			return nil, fmt.Errorf("%q and %q both join to %s; rename a value that holds a +", other, cells, value)
+			return nil, fmt.Errorf("%q and %q are both joined to %s; rename a value that contains a +",
+				other, cells, value)
 		}
 		first[value] = cells
 		joined.Recordings[i].Attr = map[string]string{name: value}
@@ -248,10 +250,9 @@ func (c *Catalog) Join(name string) (*Catalog, error) {
 	return &joined, nil
 }
 
-// Where returns the catalog of the recordings that hold, in each of the given
-// columns, one of its values. Case, spaces and the spelling of a number do not
-// matter. A value that no recording holds is an error, and so is one that
-// the column spells in several ways.
+// Where returns the catalog of the recordings that have one of the given values in each of the given columns.
+// Letter case, spaces and the format of a number do not matter. It is an error if no recording has a value, or if
+// the column spells a value in several ways.
 func (c *Catalog) Where(values map[string][]string) (*Catalog, error) {
 	kept := *c
 	kept.Recordings = slices.Clone(c.Recordings)
@@ -277,13 +278,13 @@ func (c *Catalog) Where(values map[string][]string) (*Catalog, error) {
 		kept.Recordings = slices.DeleteFunc(kept.Recordings, func(r Recording) bool { return !wanted[r.Cell(column)] })
 	}
 	if len(kept.Recordings) == 0 {
-		return nil, errors.New("no recording of " + c.Name + " meets all the conditions at once")
+		return nil, errors.New("no recording of " + c.Name + " meets all the conditions together")
 	}
 	return &kept, nil
 }
 
-// Fetch downloads those of the recordings' files that are missing, if the
-// catalog is of a built-in set. Loading does so too, but a file at a time.
+// Fetch downloads the missing files of the recordings, if the catalog belongs to a built-in data set. Loading also
+// downloads them, but one file at a time.
 func (c *Catalog) Fetch(ctx context.Context) error {
 	if j, ok := c.Source.(*joined); ok {
 		return j.fetch(ctx, c.Recordings)

@@ -66,7 +66,7 @@ func TestBadCatalogs(t *testing.T) {
 		"file,fault\nx,W\xe4lz\n":     "line 2 is not UTF-8",
 		"file,fault\nx,a\ny,b,c\n":    "line 3 has 3 cells",
 		"file,fault\nx,\"a\ny,b\n":    "quote",
-		"file,fault\nx,a\n,b\n":       "line 3 names no file",
+		"file,fault\nx,a\n,b\n":       "line 3 has no file name",
 		"file,fault\nx,a\n./x,a\n":    "line 3 repeats line 2",
 		"file;rate\nx;12.000\n":       "decimals or thousands",
 		"fault;x;y\na;0,5;1.234\n":    "the point in 1.234",
@@ -88,7 +88,7 @@ func TestWhere(t *testing.T) {
 	for want, where := range map[string]map[string][]string{
 		"file, Fault Kind, size": {"load": {"1"}},
 		"the values are: 14, 7":  {"size": {"7", "21"}},
-		"at once":                {"size": {"14"}, "fault kind": {"outer"}},
+		"conditions together":    {"size": {"14"}, "fault kind": {"outer"}},
 	} {
 		_, err := c.Where(where)
 		wantError(t, err, want)
@@ -115,7 +115,7 @@ func TestLoad(t *testing.T) {
 		{1, []string{"y"}, "two.csv: no channel \"y\"; its channels are: x, X"},
 		{2, []string{"x"}, "x 20 [1 2] [the stated rate of 20 Hz is used, but column time (s) gives 10 Hz]"},
 		{3, []string{"any", "extra"}, "any 5 [4 5 6] [] extra 5 [10 11 12] []"},
-		{3, []string{"a", "b"}, "is one channel"},
+		{3, []string{"a", "b"}, "only one channel"},
 		{4, []string{"any"}, "rows.txt has 2 rows"},
 	} {
 		signals, inputs, err := c.Source.Load(t.Context(), c.Recordings[test.row], test.channels)
@@ -184,7 +184,7 @@ func TestJoin(t *testing.T) {
 		t.Error(got, c.Columns)
 	}
 	_, err = c.Join("fault+odd")
-	wantError(t, err, "both join to a+b+c")
+	wantError(t, err, "both joined to a+b+c")
 	_, err = c.Join("fault+load")
 	wantError(t, err, `no column "load"`)
 }

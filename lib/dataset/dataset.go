@@ -10,23 +10,23 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// ErrUnavailable marks a built-in set whose files no source can supply, as
-// against files that are there but altered.
+// ErrUnavailable marks a built-in data set whose files no source can supply. For files that exist but are altered,
+// see [ErrAltered].
 var ErrUnavailable = errors.New("data unavailable")
 
 // A Signal is one channel of a recording.
 type Signal = sigfile.Signal
 
-// Notes returns the doubts about signals, once each.
+// Notes returns the warnings about the signals, without duplicates.
 func Notes(signals []Signal) []string {
 	return lists.Distinct(slices.Concat(lists.Map(signals, func(s Signal) []string { return s.Notes })...))
 }
 
 // A Recording is one row of a catalog.
 type Recording struct {
-	ID   string            // unique in its catalog and the same on every machine; as a rule, the file
+	ID   string            // unique in its catalog and the same on every machine; usually the file name
 	Attr map[string]string // the cells of the row by column name, except its Numbers; rows may share one map
-	// Numbers holds the measurements of a feature table, for which Attr would take twenty times the memory.
+	// Numbers contains the measurements of a feature table. In Attr they would need twenty times the memory.
 	Numbers Numbers
 }
 
@@ -45,23 +45,23 @@ type Catalog struct {
 	Columns    []string // in order
 	Recordings []Recording
 	Source     Source
-	// Recipe holds all that a simulator's samples depend on: its settings and its seed.
-	// Work on a simulated catalog that has none is not cached.
+	// Recipe contains everything that a simulator's samples depend on: its settings and its seed. Work on a
+	// simulated catalog without a recipe is not cached.
 	Recipe any
-	// Chaotic marks a simulator in which a change in the last bit grows into another signal.
+	// Chaotic marks a simulator in which a rounding difference in the last bit leads to a different signal.
 	Chaotic bool
 }
 
 // An Input is a file that a recording was read from.
 type Input struct {
 	Name   string // relative to the catalog or set, with forward slashes
-	SHA256 string // of the very bytes that were decoded
+	SHA256 string // of exactly the bytes that were decoded
 }
 
 // A Source loads the recordings of a catalog. It is safe for concurrent use.
 type Source interface {
-	// Load returns the named channels of r in order, each under the name it was
-	// asked by, and the files that it read. The caller must not modify the samples.
+	// Load returns the named channels of r in order, each under the requested name, and the files that it read. The
+	// caller must not modify the samples.
 	Load(ctx context.Context, r Recording, channels []string) ([]Signal, []Input, error)
 	// Digest returns the SHA-256 that the input called name has now.
 	Digest(ctx context.Context, name string) (string, error)

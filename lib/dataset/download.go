@@ -148,7 +148,8 @@ func (p *pinned) downloadFile(ctx context.Context, name string, bar *progress) e
 	if altered {
 		return fmt.Errorf("the download of %s is %w (%s)", p.place(name), ErrAltered, strings.Join(causes, "; "))
 	}
-	return fmt.Errorf("%w: cannot download %s (%s); FAULTLAB_MIRROR can name a folder or URL that holds it",
+	return fmt.Errorf("%w: cannot download %s (%s); you can set FAULTLAB_MIRROR to a folder or URL that "+
+		"contains the file",
 		ErrUnavailable, p.place(name), strings.Join(causes, "; "))
 }
 

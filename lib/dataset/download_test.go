@@ -110,14 +110,14 @@ func TestFaultyServers(t *testing.T) {
 	}{
 		"busy":           {refuses(503, ""), ErrUnavailable, "503", 6},
 		"always limited": {refuses(429, "0"), ErrUnavailable, "429", 11},
-		"long wait":      {refuses(429, "3600"), ErrUnavailable, "asks us to wait until", 1},
+		"long wait":      {refuses(429, "3600"), ErrUnavailable, "asks to wait until", 1},
 		"missing":        {http.NotFound, ErrUnavailable, "404", 1},
 		"error page":     {says("<!DOCTYPE html><p>Please log in to use this network"), ErrUnavailable, "web page", 4},
 		"silent":         {silent, ErrUnavailable, "no answer", 3},
 		"stalls":         {stalls, ErrUnavailable, "stalled", 4},
 		"hangs up":       {raw(""), ErrUnavailable, "closed the connection", 3},
-		"cut off":        {cutOff, ErrUnavailable, "cut again and again, at byte 5", 4},
-		"cut, no length": {raw("HTTP/1.0 200 OK\r\n\r\n" + content[:5]), ErrUnavailable, "cut again and again", 4},
+		"cut off":        {cutOff, ErrUnavailable, "interrupted repeatedly, at byte 5", 4},
+		"cut, no length": {raw("HTTP/1.0 200 OK\r\n\r\n" + content[:5]), ErrUnavailable, "interrupted repeatedly", 4},
 		"too short":      {says(content[:5]), ErrAltered, "got 5 of 14 bytes", 1},
 		"altered":        {says(strings.Replace(content, "1", "7", 1)), ErrAltered, "checksum", 1},
 		"too long":       {says(content + "4.5\n"), ErrAltered, "checksum", 1},
@@ -226,7 +226,7 @@ func TestServerThatLimitsItsRate(t *testing.T) {
 		t.Fatalf("got %v, and %d refusals", err, refused)
 	}
 	wantWhole(t, p)
-	if !strings.Contains(progress.String(), "limits its rate; waiting") || !strings.Contains(progress.String(), "100%") {
+	if !strings.Contains(progress.String(), "limits the download rate; waiting") || !strings.Contains(progress.String(), "100%") {
 		t.Errorf("it showed %q", progress.String())
 	}
 }

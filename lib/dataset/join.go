@@ -13,10 +13,11 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// SourceColumn is the column of a joined catalog that holds the name of each recording's part.
+// SourceColumn is the column of a joined catalog that contains the name of each recording's part.
 const SourceColumn = "source"
 
-// A Part is a catalog to be joined with others, with its own names for what they share.
+// A Part is a catalog to be joined with others. It may use its own names for the shared channels, columns and
+// values.
 type Part struct {
 	Name     string // default: the catalog's; parts may share one
 	Catalog  *Catalog
@@ -26,9 +27,9 @@ type Part struct {
 	Prefixes map[string]string            // by the study's name of a column: text to put before its values
 }
 
-// Join returns one catalog of the recordings of several. It has all their columns, and [SourceColumn].
-// Values that are written alike are one value, so units of one name are one unit: give units
-// that only happen to share a name a prefix.
+// Join combines several catalogs into one, which has all their columns and [SourceColumn]. Values with the same
+// spelling are one value, so units with the same name are one unit. If different units have the same name, give
+// them a prefix.
 func Join(parts ...Part) (*Catalog, error) {
 	source := &joined{parts: parts, origins: map[string]origin{}}
 	all := &Catalog{Columns: []string{SourceColumn}, Source: source}
@@ -107,7 +108,7 @@ func (j *joined) add(all *Catalog, part int) error {
 	for _, r := range p.Catalog.Recordings {
 		id, attr := p.Name+"/"+r.ID, map[string]string{SourceColumn: p.Name}
 		if _, twice := j.origins[id]; twice {
-			return fmt.Errorf("two sources of this name list %s; give one another name, or narrow it with where", r.ID)
+			return fmt.Errorf("two sources with this name list %s; rename one source, or restrict it with where", r.ID)
 		}
 		for column, name := range own {
 			if text := r.Cell(name); text != "" {

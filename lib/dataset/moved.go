@@ -12,8 +12,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset/internal/cell"
 )
 
-// CSV returns a catalog of files in one fixed spelling, which [ReadCatalog] reads back as the same
-// recordings. Cells that name the given channels keep their letter case.
+// CSV returns a catalog of files in a standard form, which [ReadCatalog] reads back as the same recordings. Cells
+// that name the given channels keep their letter case.
 func (c *Catalog) CSV(channels []string) []byte {
 	var spelled map[[2]string]string
 	if s, ok := c.Source.(*source); ok {
@@ -39,9 +39,9 @@ func (c *Catalog) CSV(channels []string) []byte {
 	return text.Bytes()
 }
 
-// Relocate makes a user's catalog read its files from dir, on a machine other than the one that it was
-// written for. Was is the path that the catalog had there. Dir may stand for the folder that this path
-// is relative to, or for any folder on the way from there to the folder that holds all the files.
+// Relocate makes a user's catalog read its files from dir, on a machine other than the one that it was written for.
+// The argument was is the path that the catalog had on that machine. The folder dir may correspond to the folder
+// that this path is relative to, or to any folder between that one and the folder that contains all the files.
 func (c *Catalog) Relocate(was, dir string) {
 	s, ok := c.Source.(*source)
 	if !ok {

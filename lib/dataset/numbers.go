@@ -41,7 +41,7 @@ func (n Numbers) find(column string) (j int, ok bool) {
 	return j, ok
 }
 
-// Value returns the number in the column Names()[j], or NaN where the cell is a gap.
+// Value returns the number in the column Names()[j], or NaN if the value is missing.
 func (n Numbers) Value(j int) float64 { return n.columns.grid.value(n.row, n.columns.at[j]) }
 
 // Text returns the cell in the column Names()[j].
@@ -71,7 +71,7 @@ func (n Numbers) AddTo(attr map[string]string) map[string]string {
 	return all
 }
 
-// AppendBits appends bytes that stand for the numbers, to be hashed.
+// AppendBits appends bytes that represent the numbers, to be hashed.
 func (n Numbers) AppendBits(b []byte) []byte {
 	for j := range n.Names() {
 		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(n.Value(j)))

@@ -50,7 +50,8 @@ func (p *progress) draw() {
 	}
 	text := "fetching " + p.name
 	if wait > 0 {
-		text = fmt.Sprintf("%s: %s limits its rate; waiting %v", p.name, host, wait.Truncate(time.Second)+time.Second)
+		text = fmt.Sprintf("%s: %s limits the download rate; waiting %v",
+			p.name, host, wait.Truncate(time.Second)+time.Second)
 	}
 	p.bar.Describe(text)
 	_ = p.bar.Set64(bytes) // a bar that cannot be shown is no reason to stop

@@ -20,7 +20,7 @@ func Names() []string {
 // they are needed, but a set whose labels are in its download fetches those now.
 func Open(ctx context.Context, name string) (*Catalog, error) { return Store{}.Open(ctx, name) }
 
-// Open is the function [Open] for a store of your choice.
+// Open is like the function [Open], but uses this store.
 func (s Store) Open(ctx context.Context, name string) (*Catalog, error) {
 	p, err := s.pinned(name)
 	if err != nil {

@@ -91,8 +91,8 @@ func (s *source) Load(ctx context.Context, r Recording, channels []string) ([]Si
 	return s.load(ctx, r, channels, nil)
 }
 
-// LoadStart is like the Load of c's source, but may leave out the end of a channel.
-// Given a channel's length and rate, keep returns how many samples are needed.
+// LoadStart is like the Load of c's source, but may omit the end of a channel. Given a channel's length and rate,
+// keep returns how many samples are needed.
 func (c *Catalog) LoadStart(ctx context.Context, r Recording, channels []string,
 	keep func(int, float64) int,
 ) ([]Signal, []Input, error) {
@@ -176,11 +176,12 @@ func (s *source) channels(ctx context.Context, r Recording, o sigfile.Options, f
 		case m.err != nil:
 			return nil, "", m.err
 		case row < 1 || row > len(m.rows):
-			return nil, "", fmt.Errorf("%s has %d rows, and the catalog asks for row %d", file, len(m.rows), row)
+			return nil, "", fmt.Errorf("%s has %d rows, but the catalog asks for row %d", file, len(m.rows), row)
 		case digest != "" && digest != m.digest:
-			return nil, "", fmt.Errorf("%s changed while it was read", file)
+			return nil, "", fmt.Errorf("%s changed while it was being read", file)
 		case len(signals) > 0 && m.rows[0].Name == "":
-			return nil, "", fmt.Errorf("a row of %s is one channel; give each channel a file, in a column %sNAME", file, ownFile)
+			return nil, "", fmt.Errorf("each row of %s contains only one channel; give one file per channel, in "+
+				"columns named %sNAME", file, ownFile)
 		}
 		signals, digest = append(signals, m.rows[row-1]), m.digest
 	}

@@ -72,9 +72,9 @@ func usualSpellings(counts map[string]int) map[string]string {
 	return usual
 }
 
-// NameColumn is [Catalog.Column] for a column whose values name classes, units or
-// other groups. It refuses values that may mean one thing, such as 1.1 and 1.10 or 007
-// and 7: to merge them may hide a class, and to keep them apart may leak a unit.
+// NameColumn is [Catalog.Column] for a column whose values name classes, units or other groups. It rejects values
+// that may be the same, such as 1.1 and 1.10, or 007 and 7. Merging them could hide a class, and keeping them
+// separate could leak a unit.
 func (c *Catalog) NameColumn(name string) (string, error) {
 	column, err := c.Column(name)
 	if err != nil {
@@ -92,8 +92,8 @@ func (c *Catalog) NameColumn(name string) (string, error) {
 }
 
 func (c *Catalog) doubt(column string, spellings []string) error {
-	return fmt.Errorf("column %s of %s holds %s, which may mean one thing; if so, write them alike, "+
-		"and if not, give one another name, such as x%s",
+	return fmt.Errorf("column %s of %s contains %s, which may be the same value; if so, spell them in the same way; "+
+		"if not, rename one, for example to x%s",
 		column, c.Name, strings.Join(spellings[:min(len(spellings), 5)], " and "), spellings[1])
 }
 

@@ -17,14 +17,14 @@ import (
 	"github.com/faultlab-go/faultlab/lib"
 )
 
-// ErrAltered marks a file of a built-in set that does not have its pinned checksum.
-var ErrAltered = errors.New("altered or cut off")
+// ErrAltered marks a file of a built-in set that does not have the expected checksum.
+var ErrAltered = errors.New("altered or truncated")
 
-// A Store says where the files of the built-in sets are kept and come from.
-// An empty Cache follows FAULTLAB_CACHE, and an empty Mirror FAULTLAB_MIRROR.
+// A Store says where the files of the built-in data sets are kept, and where they come from. Cache defaults to
+// FAULTLAB_CACHE, and Mirror to FAULTLAB_MIRROR.
 type Store struct {
 	Cache    string    // downloads go in its folder "data"
-	Mirror   string    // a folder or URL that holds SET/FILE; if set, the only source
+	Mirror   string    // a folder or URL that contains SET/FILE; if set, the only source
 	Progress io.Writer // shows downloads; may be nil
 }
 
@@ -138,7 +138,7 @@ func (p *pinned) check(name, path string, digest func() (string, error)) error {
 	}
 	fix := "replace it in the mirror"
 	if path == p.cached(name) {
-		fix = "`faultlab data fetch " + p.Name + "` replaces it"
+		fix = "run `faultlab data fetch " + p.Name + "` to replace it"
 	}
 	return fmt.Errorf("%s is %w: its SHA-256 checksum is %.12s, not %.12s; %s", path, ErrAltered, got, p.pins[name].sha256, fix)
 }
@@ -147,8 +147,8 @@ func (p *pinned) check(name, path string, digest func() (string, error)) error {
 type File struct {
 	Name  string
 	Bytes int64
-	Path  string // empty if it is yet to be fetched
-	Err   error  // set by Check, if it is there but not as pinned
+	Path  string // empty if it has not been downloaded
+	Err   error  // set by Check, if the file exists but has the wrong checksum
 }
 
 // Files lists the files of a built-in set, and where they are. It reads none.
@@ -188,8 +188,8 @@ func (p *pinned) checkAll(ctx context.Context) []File {
 	return files
 }
 
-// Fetch makes a built-in set whole: it downloads the files that are missing,
-// and those in the cache that are altered.
+// Fetch completes a built-in data set: it downloads the files that are missing, and those in the cache that are
+// altered.
 func (s Store) Fetch(ctx context.Context, set string) error {
 	p, err := s.pinned(set)
 	if err != nil {

@@ -48,9 +48,8 @@ func findColumn(columns []string, name string) (int, error) {
 	return at, nil
 }
 
-// ReadTable reads a table separated by commas, semicolons, tabs or bars. It
-// passes over a title above the header, empty rows, comments and columns with no
-// name. A row that holds one of the expected column names is the header.
+// ReadTable reads a table separated by commas, semicolons, tabs or |. It skips a title above the header, empty
+// rows, comments and columns with no name. A row that contains one of the expected column names is the header.
 func ReadTable(path string, expected ...string) (t *Table, err error) {
 	err = withTable(path, expected, func(f *tableFile) error {
 		t, err = f.table()
@@ -104,7 +103,7 @@ type tableFile struct {
 
 func openTable(file *io.SectionReader, expected []string) (*tableFile, error) {
 	if file.Size() > MaxTableBytes {
-		return nil, fmt.Errorf("%w: the limit is %d bytes a table", sigfile.ErrLimit, int64(MaxTableBytes))
+		return nil, fmt.Errorf("%w: the limit is %d bytes per table", sigfile.ErrLimit, int64(MaxTableBytes))
 	}
 	f := &tableFile{file: file}
 	head, err := io.ReadAll(io.LimitReader(cell.Text(f.start(), encoding.Nop), 256<<10))
@@ -126,7 +125,7 @@ func openTable(file *io.SectionReader, expected []string) (*tableFile, error) {
 
 func (f *tableFile) start() io.Reader { return io.NewSectionReader(f.file, 0, f.file.Size()) }
 
-var errCells = fmt.Errorf("%w: the limit is %d cells a table", sigfile.ErrLimit, MaxTableCells)
+var errCells = fmt.Errorf("%w: the limit is %d cells per table", sigfile.ErrLimit, MaxTableCells)
 
 // checkSize counts the separators of a large file, which is far quicker than to read its cells.
 func (f *tableFile) checkSize() error {
@@ -173,7 +172,7 @@ func (f *tableFile) each(use func(row []string, line int)) error {
 		return nil
 	})
 	if err == nil && digest != f.sha256 {
-		err = errors.New("it changed while it was read")
+		err = errors.New("it changed while it was being read")
 	}
 	return err
 }
@@ -247,7 +246,8 @@ func (f *tableFile) readBody(use func(row []string, line int) error) (string, er
 			return nil
 		}
 		if len(row) > width && filled(row[width:]) > 0 {
-			return fmt.Errorf("line %d has %d cells and the header has %d; quote a cell that holds the separator",
+			return fmt.Errorf("line %d has %d cells, but the header has %d; put quotes around a cell that contains "+
+				"the separator",
 				line, len(row), width)
 		}
 		for to, from := range f.named {
@@ -312,7 +312,8 @@ func (f *tableFile) findHeader(expected []string) error {
 			continue
 		}
 		if seen[cell.Fold(name)] {
-			return fmt.Errorf("line %d: two columns are called %q; the table needs a header of distinct names", f.headerLine, name)
+			return fmt.Errorf("line %d: two columns are called %q; the table needs a header with unique names",
+				f.headerLine, name)
 		}
 		seen[cell.Fold(name)] = true
 		f.named = append(f.named, i)
@@ -371,8 +372,8 @@ func (f *tableFile) checkMarks(marks []cell.Marks) error {
 	return nil
 }
 
-// Inert returns text as a CSV cell that no spreadsheet takes for a formula, by
-// putting an apostrophe before it if need be. ReadTable takes that off again.
+// Inert returns text as a CSV cell that a spreadsheet does not read as a formula. It adds an apostrophe at the
+// start if necessary. ReadTable removes the apostrophe.
 func Inert(text string) string {
 	if isFormula(text) {
 		return "'" + text

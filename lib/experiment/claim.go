@@ -14,7 +14,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// A Claim is a predicate on the results, with its tolerance. docs/manifest.md describes each field under its key.
+// A Claim is a statement about the results, with its tolerance. docs/manifest.md describes each field under its
+// key.
 type Claim struct {
 	Text       string   `toml:"text"`
 	Origin     string   `toml:"origin,omitempty"`
@@ -63,9 +64,9 @@ func (c Claim) check() error {
 	origins := []string{eval.FromPaper, eval.Extension, eval.Control}
 	switch bounded := c.AtLeast != nil || c.AtMost != nil; {
 	case c.Text == "" || c.Ours == "":
-		return errors.New("it needs text and ours")
+		return errors.New("the keys text and ours are required")
 	case bounded == c.Private && c.Untestable == "":
-		return errors.New("it needs at_least or at_most, or else private = true or untestable")
+		return errors.New("give either a bound (at_least or at_most) or private = true, or give a reason in untestable")
 	case c.Origin != "" && !slices.Contains(origins, c.Origin):
 		return lists.Unknown("origin", c.Origin, origins)
 	}
@@ -96,7 +97,7 @@ func bound(b *float64) float64 {
 	return *b
 }
 
-// Judge computes the claim's figure and verdict.
+// Judge computes the claim's value and verdict.
 func (c Claim) Judge(r *eval.Result) (eval.Verdict, error) {
 	read := &reader{Result: r}
 	var values []float64
@@ -121,9 +122,9 @@ func (c Claim) Judge(r *eval.Result) (eval.Verdict, error) {
 	case !below && !above:
 		v.Outcome = eval.Holds
 	case values[ceiling] == 1:
-		v.Outcome, v.Reason = eval.Undecided, "the scores tie at the ceiling"
+		v.Outcome, v.Reason = eval.Undecided, "the scores are all near the maximum"
 	case below && v.High >= v.AtLeast-rounding, above && v.Low <= v.AtMost+rounding:
-		v.Outcome, v.Reason = eval.Undecided, "the bound lies within the interval"
+		v.Outcome, v.Reason = eval.Undecided, "the bound is inside the confidence interval"
 	default:
 		v.Outcome = eval.Fails
 	}

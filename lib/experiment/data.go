@@ -9,7 +9,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Task returns the task of the manifest's [data], whose recordings are yet to be read.
+// Task returns the task of the manifest's [data]. Its recordings have not been read yet.
 func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 	c, err := m.catalog(ctx, o)
 	if err != nil {
@@ -31,7 +31,8 @@ func (m *Manifest) Task(ctx context.Context, o Options) (*task.Task, error) {
 		return nil, err
 	}
 	if unit := t.Spec().Unit; unit == byWindow || unit == byStretch {
-		return nil, fmt.Errorf("unit: to hold out %q means to put each unit on both sides; give the column another name", unit)
+		return nil, fmt.Errorf("unit: %q has a special meaning in hold_out, where it puts each unit in both training "+
+			"and test; rename the column", unit)
 	}
 	t = t.Matching(d.Where)
 	return t, t.Err()

@@ -1,6 +1,6 @@
-// Package experiment turns a manifest into the calls of packages task and eval, and judges its claims.
+// Package experiment turns a manifest into calls to packages task and eval, and checks its claims.
 //
-// [Read] a [Manifest] and [Run] it, or [Open] it to get at its task and its folds first.
-// Feature sets and models of your own get their names in a manifest through [Options].
-// A study that is written in Go needs none of this: see package eval.
+// [Read] a [Manifest] and [Run] it, or [Open] it to inspect its task and its folds first. To use your own feature
+// sets and models in a manifest, give them names in [Options]. A study that is written in Go does not need this
+// package: see package eval.
 package experiment

@@ -71,7 +71,8 @@ func (r *reader) functions() map[string]any {
 				return 0, err
 			}
 			if len(values) > 1 {
-				return 0, fmt.Errorf("%s matches %d scores; %ss lists them", name, len(values), name)
+				return 0, fmt.Errorf("%s matches %d scores, but must match one; use %ss to get a list",
+					name, len(values), name)
 			}
 			return values[0], nil
 		}

@@ -11,9 +11,9 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// ReadStored reads the manifest in a folder of results, so that someone else can run it again.
-// Its catalog and outside predictions are the copies in that folder, and its recordings
-// are in or below the folder data.
+// ReadStored reads the manifest in a folder of results, so that someone else can run it again. It uses the copies
+// of the catalog and of any outside predictions in that folder. It looks for the recordings in the folder data and
+// its subfolders.
 func ReadStored(results, data string) (*Manifest, error) {
 	m, err := Read(filepath.Join(results, "manifest.toml"))
 	if err != nil {

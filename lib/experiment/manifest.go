@@ -19,13 +19,13 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Limits on a manifest, set far above what studies need.
+// Limits on a manifest. They are much higher than studies need.
 const (
 	MaxManifestBytes = 1 << 20
 	MaxPoints        = 10_000 // of one grid or sweep
 )
 
-// A Manifest pins a study. docs/manifest.md describes each field under its key.
+// A Manifest defines a study. docs/manifest.md describes each field under its key.
 type Manifest struct {
 	Name     string                  `toml:"name"`
 	Title    string                  `toml:"title,omitempty"`
@@ -88,7 +88,7 @@ type Split struct {
 	Sweep        param.Values    `toml:"sweep,omitempty,inline"`
 }
 
-// Apart keeps the recordings that match Where apart by a second column.
+// Apart names a second column, whose values are kept apart among the recordings that match Where.
 type Apart struct {
 	Column string       `toml:"column"`
 	Where  param.Values `toml:"where,omitempty,inline"`
@@ -149,7 +149,7 @@ func (m *Manifest) path(file string) string {
 	return filepath.Join(m.Dir, filepath.FromSlash(strings.ReplaceAll(file, `\`, "/")))
 }
 
-// TOML returns the manifest in one fixed spelling, without comments.
+// TOML returns the manifest in a standard form, without comments.
 func (m *Manifest) TOML() ([]byte, error) { return toml.Marshal(m) }
 
 // goField matches the part of the TOML library's messages that names Go's types.
@@ -167,7 +167,8 @@ func decode(text []byte, into any) error {
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := bad.Position()
 		if leadByte.MatchString(bad.Error()) {
-			return fmt.Errorf("line %d, column %d: TOML allows no such character here, as a curly quote or a non-breaking space; type it again", line, column)
+			return fmt.Errorf("line %d, column %d: TOML does not allow this character here (it may be a curly quote "+
+				"or a non-breaking space); type it again", line, column)
 		}
 		return fmt.Errorf("line %d, column %d: %s", line, column, goField.ReplaceAllString(strings.TrimPrefix(bad.Error(), "toml: "), ""))
 	}
@@ -181,11 +182,13 @@ func (m *Manifest) check() error {
 	d := m.Data
 	switch {
 	case !folderName.MatchString(m.Name):
-		return fmt.Errorf("name %q must be up to 60 letters, digits, '.', '_' and '-', and begin and end with a letter or digit", m.Name)
+		return fmt.Errorf("name %q must have at most 60 characters (letters, digits, '.', '_' and '-'), and must "+
+			"begin and end with a letter or digit", m.Name)
 	case d.Label == "":
-		return errors.New("[data] needs label: the catalog's column of the class")
+		return errors.New("[data] needs label: the column of the catalog that contains the class")
 	case d.Unit == "":
-		return errors.New("[data] needs unit: the catalog's column of the physical unit, such as the bearing")
+		return errors.New("[data] needs unit: the column of the catalog that identifies the physical unit, such " +
+			"as the bearing")
 	case d.Dataset != "" && d.Catalog != "":
 		return errors.New("[data] takes dataset or catalog, not both")
 	}

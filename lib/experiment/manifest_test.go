@@ -29,7 +29,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{`name = "shuffled"`, `name = "by-unit"`, "more than one split"},
 		{"folds = 3", "counts_like = 'shuffled'", "no control itself"},
 		{"folds = 3", "sweep = { fold = [2] }", "unknown key fold"},
-		{"folds = 4", "hold_out = 'fault'", "lacks class"},
+		{"folds = 4", "hold_out = 'fault'", "no rows of class"},
 		{`"forest"`, `"svm"`, "unknown setting"},
 		{`"forest"`, `"tree"`, "choose from"},
 		{`["time"]`, `["tim"]`, "unknown feature set"},
@@ -41,7 +41,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"[[split]]", "[[claim]]\ntext = 'a'\nours = '1'\n[[split]]", "at_least"},
 		{"[[split]]", "[[claim]]\ntext = 'a'\nours = 'scor(1)'\nprivate = true\n[[split]]", "scor"},
 
-		{"k = [1, 3]", "k = " + many + ", j = " + many, "limit is 10000 points"},
+		{"k = [1, 3]", "k = " + many + ", j = " + many, "limit is 10000 combinations"},
 		{"folds = 4", "rounds = 99999999", "limit"},
 		{"seed", strings.Repeat("#", MaxManifestBytes) + "\nseed", "at most"},
 		{"seed = 3", "notes = " + strings.Repeat("[", 400_000), "line 3"},

@@ -47,7 +47,7 @@ const stepsKey = "steps"
 
 const maxLearners = 10 * MaxPoints
 
-var errLearners = fmt.Errorf("the limit is %d points over all grids and sweeps", maxLearners)
+var errLearners = fmt.Errorf("the limit is %d combinations of settings, over all grids and sweeps", maxLearners)
 
 // models returns an [eval.Model] for each point of each [[model]] that has a kind, with its recipe.
 func (m *Manifest) models(kinds trained.Kinds) (models []model.Learner, recipes []trained.Recipe, err error) {
@@ -107,7 +107,7 @@ func (m *Manifest) recipe(p modelPoint) (trained.Recipe, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(swept)) {
 		if !slices.Contains(names, name) && name != stepsKey {
-			return r, fmt.Errorf("the sweep sets feature set %s, which the model does not use", name)
+			return r, fmt.Errorf("the sweep changes feature set %s, which the model does not use", name)
 		}
 	}
 	r.Features = lists.Map(names, func(name string) trained.FeatureSet { return m.featureSet(name, swept[name]) })
@@ -153,7 +153,8 @@ func (p modelPoint) make(r trained.Recipe, kinds trained.Kinds, metric func(name
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Points[0])) {
 		if _, ok := r.Settings[name]; ok {
-			return m, fmt.Errorf("%s is in the grid, and in the settings or the sweep too", name)
+			return m, fmt.Errorf("%s is in the grid, and also in the settings or the sweep; give it in "+
+				"one place only", name)
 		}
 	}
 	for _, point := range m.Points {
@@ -183,7 +184,7 @@ func (m *Manifest) metrics() (metrics []eval.Metric, err error) {
 	}
 	for _, cost := range m.Costs {
 		if slices.Contains(lists.Map(eval.Metrics(), eval.Metric.Name), cost.Label) {
-			return nil, fmt.Errorf("metric %q needs a name that no built-in metric has", cost.Label)
+			return nil, fmt.Errorf("metric %q needs a name that differs from those of the built-in metrics", cost.Label)
 		}
 	}
 	return metrics, nil

@@ -14,19 +14,18 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// Options say how a study is run. The zero value suits most, and none but
-// Models and Features changes a result.
+// Options say how a study is run. The zero value suits most studies. Only Models and Features can change a result.
 type Options struct {
 	work.Options               // the cores, the cache and the progress
-	Store        dataset.Store // where the built-in data sets are; its cache is the default for finished work too
+	Store        dataset.Store // where the built-in data sets are; by default its cache also stores finished work
 
-	// Models and Features add your own kinds, by the names that the manifest uses.
-	// Their work is done anew on each run, so an edit to their code always shows.
+	// Models and Features add your own kinds, under the names that the manifest uses. Their work is not cached, so
+	// a change to their code always takes effect.
 	Models   map[string]param.Kind[model.Learner]
 	Features map[string]param.Kind[feature.Extractor]
 
-	// SkipUnsupported marks a model that cannot run on this machine as not run,
-	// where otherwise it is an error.
+	// SkipUnsupported marks a model that cannot run on this machine as not run. Without it, such a model is an
+	// error.
 	SkipUnsupported bool
 }
 

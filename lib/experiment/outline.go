@@ -19,7 +19,7 @@ func (m *Manifest) About() (eval.About, error) {
 		Headline: eval.Headline(metrics).Name(), Manifest: string(text)}, err
 }
 
-// Outline returns the study's splits and models, with their sweeps written out. It needs no data.
+// Outline returns the study's splits and models, with their sweeps expanded. It needs no data.
 func (m *Manifest) Outline() (eval.Outline, error) {
 	about, aboutErr := m.About()
 	splits, splitErr := m.splitPoints()

@@ -42,7 +42,8 @@ func (s *Study) readOutside() (o outside, err error) {
 		}
 		name, file := spec.outsideName(), s.Manifest.locate(spec.Predictions)
 		if !reflect.DeepEqual(spec, Model{Name: spec.Name, Predictions: spec.Predictions, Rounds: max(spec.Rounds, 0)}) {
-			return o, fmt.Errorf("model %s: predictions goes with a name and a number of rounds, and no other key", name)
+			return o, fmt.Errorf("model %s: a model with predictions may have only a name and a number of rounds; "+
+				"remove the other keys", name)
 		}
 		t, err := dataset.ReadTable(file, "predicted")
 		if err != nil {
@@ -55,8 +56,9 @@ func (s *Study) readOutside() (o outside, err error) {
 		o.cells = append(o.cells, cells...)
 		for _, cell := range cells {
 			o.findings = append(o.findings, audit.Finding{Split: cell.Split.Name, Check: "outside", Level: audit.Warning,
-				Detail: fmt.Sprintf("model %s was fitted elsewhere, so nothing here shows that it never saw its test rows", name),
-				Fix:    "check that it was scaled, tuned and stopped on each fold's training rows alone"})
+				Detail: fmt.Sprintf("model %s was fitted outside faultlab, so the audit cannot confirm that it never "+
+					"saw its test rows", name),
+				Fix: "check that its scaling, tuning and early stopping used only the training rows of each fold"})
 		}
 		if input := (dataset.Input{Name: spec.Predictions, SHA256: t.SHA256}); !slices.Contains(o.inputs, input) {
 			content, err := os.ReadFile(file)
@@ -120,7 +122,7 @@ func (p predictionTable) advice() string {
 	folds := len(lists.Keys(p.Rows, func(line []string) string { return line[p.at["fold"]] }))
 	for _, plan := range p.Plans {
 		if plan.HoldsOutUnit() && folds == len(plan.Task.Units()) && folds > plan.Folds[len(plan.Folds)-1].Number {
-			return fmt.Sprintf("; the file has one fold per unit, so give split %s the key leave_one_out = true", plan.Name)
+			return fmt.Sprintf("; the file has one fold per unit, so set leave_one_out = true in split %s", plan.Name)
 		}
 	}
 	return ""
@@ -144,7 +146,7 @@ func (p predictionTable) findColumns() error {
 		if match := scoreColumn.FindStringSubmatch(name); match != nil {
 			class, err := p.class(match[1])
 			if _, twice := p.scoreOf[class]; err == nil && twice {
-				err = fmt.Errorf("another column scores class %q too", class)
+				err = fmt.Errorf("another column already has the scores of class %q", class)
 			}
 			if err != nil {
 				return fmt.Errorf("column %s: %w", name, err)
@@ -160,7 +162,7 @@ func (p predictionTable) class(text string) (string, error) {
 	if _, ok := p.classes[text]; !ok {
 		spelt, err := p.Task.Spell(p.Task.Spec().Label, text)
 		if err != nil {
-			return "", fmt.Errorf("%q is no class; write one of the names %s", text, lists.Text(p.Task.Classes()))
+			return "", fmt.Errorf("%q is not a class; use one of these names: %s", text, lists.Text(p.Task.Classes()))
 		}
 		p.classes[text] = spelt[0]
 	}
@@ -195,7 +197,7 @@ func (p predictionTable) place(line []string) error {
 	search := func(side *task.Task) (int, bool) {
 		return sort.Find(side.Len(), func(i int) int { return row - side.Row(i).Number })
 	}
-	const stale = "predict the rows that `faultlab folds` marks as test, for this very manifest"
+	const stale = "predict the rows that `faultlab folds` marks as test for this same manifest"
 	n, tested := search(cell.Folds[f].Test)
 	if _, trained := search(cell.Folds[f].Train); trained {
 		return fmt.Errorf("row %d is a training row of %s; %s", row, name, stale)
@@ -204,7 +206,7 @@ func (p predictionTable) place(line []string) error {
 	}
 	outcome := cell.Predictions[f]
 	if outcome.Class[n] != unpredicted {
-		return fmt.Errorf("row %d of %s is predicted twice; give each model a file of its own", row, name)
+		return fmt.Errorf("row %d of %s is predicted twice; use a separate file for each model", row, name)
 	}
 	class, err := p.class(line[p.at["predicted"]])
 	if err != nil {
@@ -270,7 +272,7 @@ func checkWhole(cell *eval.Cell) error {
 			}
 		}
 		if len(missing) > 0 {
-			return fmt.Errorf("%s lacks a prediction for %d of its %d test rows: %s",
+			return fmt.Errorf("%s has no prediction for %d of its %d test rows: %s",
 				foldName{cell.Split, fold.Round, fold.Number}, len(missing), fold.Test.Len(), lists.Text(missing))
 		}
 	}

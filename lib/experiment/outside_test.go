@@ -58,13 +58,13 @@ func TestFaultyPredictionsAreNamed(t *testing.T) {
 	line := func(fold, row any, rest string) string { return fmt.Sprintf("by-unit,1,%v,%v,%s\n", fold, row, rest) }
 	m.Models = []Model{{Predictions: "p.csv"}}
 	for text, want := range map[string]string{
-		strings.Join(lines[:len(lines)-1], "\n"):                                  "fold 1 lacks a prediction for 1 of its 20 test rows",
+		strings.Join(lines[:len(lines)-1], "\n"):                                  "fold 1 has no prediction for 1 of its 20 test rows",
 		whole + lines[1]:                                                          "is predicted twice",
 		whole + line(1, first.Train.Row(0).Number, "inner,0,1"):                   "is a training row of split by-unit, round 1, fold 1",
 		head + line(1, 999, "inner,0,1"):                                          "line 2: row 999 is not in",
 		head + line(0, 1, "inner,0,1"):                                            "folds from 1 to 4",
 		head + line(1, 0.5, "inner,0,1"):                                          "not a whole number",
-		head + line(1, first.Test.Row(0).Number, "0,0,1"):                         `"0" is no class; write one of the names inner, outer`,
+		head + line(1, first.Test.Row(0).Number, "0,0,1"):                         `"0" is not a class; use one of these names: inner, outer`,
 		head + line(1, first.Test.Row(0).Number, "inner,nan,1"):                   "not a number",
 		head + "other,1,1,0,inner,0,1":                                            `no split "other"`,
 		strings.Replace(whole, "score_inner", "other", 1):                         "no column score_inner",

@@ -64,9 +64,9 @@ func TestChangedFileIsReadAgain(t *testing.T) {
 
 func TestFaultyRecordingStopsTheRun(t *testing.T) {
 	for want, text := range map[string]string{
-		"NaN":                   noise(9, 500, 1) + "NaN\n" + noise(9, 500, 1)[2:],
-		"shorter than a window": noise(9, 99, 1),
-		"copies on both sides":  noise(0, 1000, -3),
+		"NaN":                              noise(9, 500, 1) + "NaN\n" + noise(9, 500, 1)[2:],
+		"shorter than a window":            noise(9, 99, 1),
+		"copies in both training and test": noise(0, 1000, -3),
 	} {
 		m := folder(t)
 		write(t, m.Dir, "3.csv", text)
@@ -126,10 +126,10 @@ func TestTablesThatLeakAreStopped(t *testing.T) {
 		copied    bool
 	}{
 		{`'x*'`, "", false},
-		{`'x*', 'i*'`, "column id a feature, and it only rises", false},
-		{`'x*', 'c*'`, "column code a feature, and it gives the label away", false},
+		{`'x*', 'i*'`, "column id a feature, but this column always increases", false},
+		{`'x*', 'c*'`, "column code a feature, but this column reveals the label", false},
 		{`'*', 'code', 'id'`, "", false},
-		{`'x*'`, "copies on both sides: (row 1, row 6)", true},
+		{`'x*'`, "copies in both training and test: (row 1, row 6)", true},
 	} {
 		m := parse(t, "name = 'table'\n[data]\ncatalog = 'table.csv'\nlabel = 'class'\nunit = 'unit'\n[[model]]\nkind = 'knn'\nfeatures = ['columns']\n[feature.columns]\nuse = ["+c.use+"]")
 		m.Dir = t.TempDir()
@@ -152,7 +152,7 @@ func TestUnitCalledWindowIsNotShuffled(t *testing.T) {
 	m := parse(t, "name = 'table'\n[data]\ncatalog = 'table.csv'\nlabel = 'class'\nunit = 'window'")
 	m.Dir = t.TempDir()
 	write(t, m.Dir, "table.csv", "class,window\n"+strings.Repeat("a,1\na,2\nb,3\nb,4\n", 3))
-	if _, err := Open(t.Context(), m, Options{NoCache: true}); err == nil || !strings.Contains(err.Error(), "another name") {
+	if _, err := Open(t.Context(), m, Options{NoCache: true}); err == nil || !strings.Contains(err.Error(), "rename the column") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -24,7 +24,8 @@ type Origin struct {
 	Where     param.Values `toml:"where,omitempty,inline"`
 }
 
-// A Source is one of several catalogs that a study joins, with its own names for what they share.
+// A Source is one of several catalogs that a study joins. It may use its own names for the shared channels, columns
+// and values.
 type Source struct {
 	Name string `toml:"name,omitempty"`
 	Origin
@@ -59,7 +60,7 @@ func (m *Manifest) catalog(ctx context.Context, o Options) (*dataset.Catalog, er
 		return m.open(ctx, d.Origin, m.Seed, o)
 	}
 	if d.Dataset != "" || d.Catalog != "" || len(d.Simulator) > 0 {
-		return nil, errors.New("[data] takes [[data.source]] or a dataset or catalog of its own, not both")
+		return nil, errors.New("[data] takes either [[data.source]] or the key dataset or catalog, not both")
 	}
 	parts := make([]dataset.Part, len(d.Sources))
 	for i, s := range d.Sources {
@@ -82,7 +83,8 @@ func (m *Manifest) part(ctx context.Context, s Source, o Options) (p dataset.Par
 		Prefixes: map[string]string{d.Unit: s.UnitPrefix},
 	}
 	if s.Channels != nil && len(s.Channels) != len(d.Channels) {
-		return p, fmt.Errorf("channels needs its own name for each channel of [data]: %s", lists.Text(d.Channels))
+		return p, fmt.Errorf("channels must give this source's name for each channel of [data]: %s",
+			lists.Text(d.Channels))
 	}
 	for i, own := range s.Channels {
 		p.Channels[d.Channels[i]] = own
@@ -104,7 +106,7 @@ func (m *Manifest) open(ctx context.Context, from Origin, seed uint64, o Options
 	name, simulators := from.name(), simulatorKinds()
 	switch {
 	case from.Catalog != "" && from.Dataset != "":
-		return nil, errors.New("it takes dataset or catalog, not both")
+		return nil, errors.New("give either dataset or catalog, not both")
 	case from.Catalog == "" && simulators[name] != nil:
 		simulator, err := param.Make("simulator", simulators, name, from.Simulator)
 		if err != nil {
@@ -114,7 +116,7 @@ func (m *Manifest) open(ctx context.Context, from Origin, seed uint64, o Options
 	case from.Catalog == "" && !slices.Contains(dataset.Names(), name):
 		return nil, lists.Unknown("dataset", name, slices.Concat(dataset.Names(), slices.Sorted(maps.Keys(simulators))))
 	case len(from.Simulator) > 0:
-		return nil, errors.New("simulator in [data] needs a dataset that is one")
+		return nil, errors.New("simulator in [data] can be used only if dataset names a simulator")
 	case from.Catalog == "":
 		return o.Store.Open(ctx, name)
 	}

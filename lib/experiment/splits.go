@@ -63,7 +63,7 @@ func (s Split) sweep() (all []param.Values, err error) {
 	case err != nil || n == 0:
 		return sweep, err
 	case n < 2 || len(s.Train)+len(s.Test) > 0:
-		return nil, errors.New("transfer needs two or more values, and takes the place of train and test")
+		return nil, errors.New("transfer needs two or more values, and cannot be combined with train or test")
 	case len(sweep)*n*(n-1) > MaxPoints:
 		return nil, fmt.Errorf("the limit is %d splits", MaxPoints)
 	}
@@ -189,11 +189,11 @@ func (s Split) checkKeys() error {
 	}
 	switch {
 	case len(rules) > 1:
-		return fmt.Errorf("%s exclude each other", strings.Join(rules, " and "))
+		return fmt.Errorf("%s cannot be used together", strings.Join(rules, " and "))
 	case s.TestCount != nil && s.TrainCount == nil:
 		return errors.New("test_count needs train_count")
 	case s.InnerFolds != 0 && len(s.Listed) > 0:
-		return errors.New("listed and inner_folds exclude each other: the inner folds are the other listed folds")
+		return errors.New("listed and inner_folds cannot be used together: the inner folds are the other listed folds")
 	case s.Draws != 0 && len(s.OnePer) == 0:
 		return errors.New("draws needs one_per")
 	}
@@ -213,7 +213,8 @@ func classCounts(value any) (eval.Counts, error) {
 	for _, class := range slices.Sorted(maps.Keys(table)) {
 		n, err := strconv.Atoi(param.Text(table[class]))
 		if err != nil {
-			return nil, fmt.Errorf("a count of windows must be a whole number, or a table of them by class, and not %v", table[class])
+			return nil, fmt.Errorf("a count of windows must be a whole number, or a table with one whole number per "+
+				"class, but it is %v", table[class])
 		}
 		counts[class] = n
 	}

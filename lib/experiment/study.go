@@ -17,7 +17,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/trained"
 )
 
-// A Study is a manifest whose recordings have been read and whose folds have been cut.
+// A Study is a manifest whose recordings have been read and whose folds have been made.
 type Study struct {
 	Manifest *Manifest
 	Job      *eval.Job
@@ -36,8 +36,7 @@ func Run(ctx context.Context, m *Manifest, o Options) (*eval.Result, error) {
 	return s.Run(ctx)
 }
 
-// Open reads the recordings of m, computes the features that its models use,
-// and cuts the folds. It fits nothing.
+// Open reads the recordings of m, computes the features that its models use, and makes the folds. It fits nothing.
 func Open(ctx context.Context, m *Manifest, o Options) (*Study, error) {
 	s, err := open(ctx, m, o)
 	if err != nil {
@@ -49,8 +48,8 @@ func Open(ctx context.Context, m *Manifest, o Options) (*Study, error) {
 	return s, nil
 }
 
-// Audit looks for leaks and confounds in the study of m, and fits nothing. What
-// would stop a run, such as mixed rates, is a finding here.
+// Audit looks for leaks and confounds in the study of m, and fits nothing. A problem that would stop a run, such as
+// mixed rates, is returned as a finding.
 func Audit(ctx context.Context, m *Manifest, o Options) ([]audit.Finding, error) {
 	s, err := open(ctx, m, o)
 	if err != nil {
@@ -106,8 +105,8 @@ func (s *Study) Run(ctx context.Context) (*eval.Result, error) {
 	return r, err
 }
 
-// RunShard fits share i, from 1, of n shares of the folds, and leaves them in the
-// cache. A later Run finds them there, and fits any that are missing.
+// RunShard divides the folds into n parts, fits part i (counted from 1), and stores it in the cache. A later Run
+// uses the cached folds, and fits any that are missing.
 func (s *Study) RunShard(ctx context.Context, i, n int) error {
 	r, err := s.start()
 	if err != nil {
@@ -155,14 +154,13 @@ func (s *Study) Features(ctx context.Context, names ...string) (*task.Task, erro
 		sets = append(sets, s.Job.Models[i].Features...)
 	}
 	if len(sets) == 0 {
-		return nil, errors.New("no feature set is named, and the manifest has no [[model]] that names one")
+		return nil, errors.New("no feature set is given, and the manifest has no [[model]] that lists one")
 	}
 	return s.Job.Task.With(s.options.context(ctx), sets...)
 }
 
-// Train tunes the model called name with units held out, and fits it to every
-// recording. The empty name stands for the first model, and never for the best,
-// whose score would be flattered by the choice.
+// Train tunes the model called name with units held out, and fits it to every recording. An empty name selects the
+// first model. It never selects the best, because that choice would make the score too optimistic.
 func (s *Study) Train(ctx context.Context, name string) (*trained.Model, error) {
 	i, err := s.ModelIndex(name)
 	if err != nil {
@@ -175,7 +173,7 @@ func (s *Study) Train(ctx context.Context, name string) (*trained.Model, error) 
 	return m, nil
 }
 
-// ModelIndex returns the place among the job's models of the one called name or, for "", of the first.
+// ModelIndex returns the index of the model called name among the job's models. An empty name selects the first.
 func (s *Study) ModelIndex(name string) (int, error) {
 	names := lists.Map(s.Job.Models, func(m eval.Model) string { return m.Point().Name })
 	if len(names) == 0 {

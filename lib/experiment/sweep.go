@@ -24,10 +24,10 @@ func points(lists param.Values) ([]param.Values, error) {
 	for _, name := range slices.Sorted(maps.Keys(flat)) {
 		values := param.Items(flat[name])
 		if len(values) == 0 {
-			return nil, fmt.Errorf("%s lists no value", name)
+			return nil, fmt.Errorf("%s has no values; list at least one", name)
 		}
 		if len(all)*len(values) > MaxPoints {
-			return nil, fmt.Errorf("the limit is %d points in a grid or sweep", MaxPoints)
+			return nil, fmt.Errorf("the limit is %d combinations of settings in one grid or sweep", MaxPoints)
 		}
 		var longer []param.Values
 		for _, point := range all {

@@ -58,8 +58,8 @@ func (f *Figure) Stack(name string, categories []string, values []float64) *Figu
 	return f
 }
 
-// Box adds a category with the box plot of values: the quartiles, whiskers to
-// the last values within 1.5 times the box's height of it, and the rest as points.
+// Box adds a category with the box plot of values. It shows the quartiles, whiskers to the last values within 1.5
+// times the interquartile range, and the other values as points.
 func (f *Figure) Box(category string, values []float64) *Figure {
 	x := f.x.place(category)
 	f.x.cover(x)

@@ -31,7 +31,7 @@ var tidySVG = strings.NewReplacer(
 	`xlink:href="data:image/jpg`, `preserveAspectRatio="none" style="image-rendering:pixelated" xlink:href="data:image/png`,
 )
 
-// SVG returns the figure as an SVG document, which may also stand inside HTML.
+// SVG returns the figure as an SVG document, which can also be embedded in HTML.
 func (f *Figure) SVG() []byte {
 	canvas := vgsvg.New(f.width, f.height)
 	f.drawPage(draw.New(canvas), "")
@@ -40,15 +40,15 @@ func (f *Figure) SVG() []byte {
 	return []byte(tidySVG.Replace(svg.String()))
 }
 
-// PNG returns the figure as a PNG at dpi dots per inch. Where the font lacks
-// a character, the picture says so, and [Figure.Save] returns that as an error.
+// PNG returns the figure as a PNG at dpi dots per inch. If the font does not have a character, the picture says so,
+// and [Figure.Save] returns an error.
 func (f *Figure) PNG(dpi int) []byte {
 	picture, _ := f.png(dpi)
 	return picture
 }
 
-// Save writes the figure to a file whose name ends in .svg or .png, the latter at 300 dots per inch.
-// It writes nothing where the figure cannot be drawn whole.
+// Save writes the figure to a file whose name ends in .svg or .png. A PNG has 300 dots per inch. It writes nothing
+// if any part of the figure cannot be drawn.
 func (f *Figure) Save(path string) error {
 	var content []byte
 	var err error
@@ -73,8 +73,8 @@ func (f *Figure) png(dpi int) ([]byte, error) {
 	f.drawPage(draw.New(canvas), "")
 	var err error
 	if canvas.lacks != 0 {
-		err = fmt.Errorf("the font of PNG figures, Liberation Sans, lacks the character %U: "+
-			"save the figure as SVG, which the viewer draws with its own fonts", canvas.lacks)
+		err = fmt.Errorf("the font of PNG figures, Liberation Sans, does not have the character %U: save the figure "+
+			"as SVG, which the viewer draws with its own fonts", canvas.lacks)
 		f.drawPage(draw.New(canvas), err.Error())
 	}
 	var out bytes.Buffer

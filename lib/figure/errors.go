@@ -6,7 +6,7 @@ import (
 	"fmt"
 )
 
-// Fail makes the plot show err in place of its data. The first error is kept.
+// Fail makes the plot show err instead of its data. The first error is kept.
 func (f *Figure) Fail(err error) *Figure {
 	f.err = cmp.Or(f.err, err)
 	return f

@@ -55,7 +55,7 @@ func Panels[T any](title string, columns int, items []T, plot func(T) *Figure) *
 // Size sets the width and height in inches.
 func (f *Figure) Size(width, height float64) *Figure {
 	if !finite(width*height) || min(width, height) < 0.1 {
-		return f.failf("Size: %g by %g inches is not a size", width, height)
+		return f.failf("Size: %g by %g inches is not a valid size", width, height)
 	}
 	f.width, f.height = vg.Length(width)*vg.Inch, vg.Length(height)*vg.Inch
 	return f
@@ -67,13 +67,13 @@ func (f *Figure) Title(text string) *Figure {
 	return f
 }
 
-// NoXTicks leaves the x axis without ticks, where only the order along it has a meaning.
+// NoXTicks removes the ticks of the x axis. Use it if only the order along the axis has a meaning.
 func (f *Figure) NoXTicks() *Figure {
 	f.x.bare = true
 	return f
 }
 
-// Note sets a line of small print under the figure, such as "Simulated data".
+// Note sets a footnote under the figure, such as "Simulated data".
 func (f *Figure) Note(text string) *Figure {
 	f.note = text
 	return f
@@ -92,38 +92,37 @@ func (f *Figure) smallPrint() string {
 	return text
 }
 
-// XRange fixes the ends of the x axis. What lies beyond them is cut off.
+// XRange sets the limits of the x axis. Data outside them is not drawn.
 func (f *Figure) XRange(low, high float64) *Figure {
 	f.x.fixed = []float64{low, high}
 	return f
 }
 
-// YRange fixes the ends of the y axis. What lies beyond them is cut off.
+// YRange sets the limits of the y axis. Data outside them is not drawn.
 func (f *Figure) YRange(low, high float64) *Figure {
 	f.y.fixed = []float64{low, high}
 	return f
 }
 
-// LogX makes the x axis logarithmic, and leaves out values that are not positive.
+// LogX makes the x axis logarithmic, and omits values that are not positive.
 func (f *Figure) LogX() *Figure {
 	f.x.log = true
 	return f
 }
 
-// LogY makes the y axis logarithmic, and leaves out values that are not positive.
+// LogY makes the y axis logarithmic, and omits values that are not positive.
 func (f *Figure) LogY() *Figure {
 	f.y.log = true
 	return f
 }
 
-// Sideways runs the x axis down the page and the y axis across it, which suits
-// categories with long names.
+// Sideways makes the x axis vertical and the y axis horizontal, which suits categories with long names.
 func (f *Figure) Sideways() *Figure {
 	f.sideways = true
 	return f
 }
 
-// Steps returns n values from start, step apart: the times of samples, say.
+// Steps returns n values that begin at start and increase by step, such as the times of samples.
 func Steps(n int, start, step float64) []float64 {
 	x := make([]float64, n)
 	for i := range x {

@@ -24,10 +24,10 @@ func (f *Figure) setScale(call string, stops []color.NRGBA, values [][]float64, 
 	}
 }
 
-// Heat shades a table of values[row][column], the first row on top. Where there
-// is room, each cell shows its value in a format such as "%.2f", unless that is empty.
+// Heat draws a heat map of values[row][column], with the first row on top. If there is enough space, each cell
+// shows its value in a format such as "%.2f". An empty format hides the values.
 func (f *Figure) Heat(rows, columns []string, values [][]float64, format string) *Figure {
-	f.agree("Heat", len(rows), "names of rows", len(values), "rows")
+	f.agree("Heat", len(rows), "row names", len(values), "rows")
 	f.setScale("Heat", blues, values, len(columns))
 	f.x.categories, f.y.categories = columns, rows
 	return f.picture(func(c frame) {
@@ -75,8 +75,8 @@ func (f *Figure) Cells(cells []Cell, format string) *Figure {
 	return f.Heat(rows, columns, means, format)
 }
 
-// Raster shades values[i][j] at (x[i], y[j]), as for a spectrogram with one row per
-// time. Both x and y rise in equal steps.
+// Raster shades values[i][j] at (x[i], y[j]), as for a spectrogram with one row per time. Both x and y increase in
+// equal steps.
 func (f *Figure) Raster(x, y []float64, values [][]float64) *Figure {
 	f.agree("Raster", len(x), "x values", len(values), "rows")
 	f.setScale("Raster", viridis, values, len(y))
@@ -117,7 +117,7 @@ func visible(values []float64, s span) (from, to int) {
 // any other kind is left white. It suits the picture of a split, with one row per
 // fold and one column per window.
 func (f *Figure) Tiles(rows []string, kinds [][]int, names ...string) *Figure {
-	f.agree("Tiles", len(rows), "names of rows", len(kinds), "rows")
+	f.agree("Tiles", len(rows), "row names", len(kinds), "rows")
 	fills := lists.Map(names, f.area)
 	columns := 0
 	for _, row := range kinds {
@@ -173,7 +173,7 @@ func (f *Figure) Hex(values [][]float64, labels [][]string) *Figure {
 	})
 }
 
-// Image shows a picture in its own proportions, without axes. [Figure.Palette] gives it a colour bar.
+// Image shows a picture with its own aspect ratio, without axes. [Figure.Palette] gives it a colour bar.
 func (f *Figure) Image(img image.Image) *Figure {
 	if img == nil || img.Bounds().Empty() {
 		return f.failf("the image is empty")

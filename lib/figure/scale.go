@@ -73,7 +73,7 @@ func (s *scale) drawBar(c draw.Canvas) {
 	}
 }
 
-// Shades labels the colour bar of the picture drawn before, and, where low < high, fixes its ends.
+// Shades labels the colour bar of the previous picture. If low < high, it also sets the limits of the bar.
 func (f *Figure) Shades(label string, low, high float64) *Figure {
 	if f.shade == nil {
 		return f.failf("Shades must follow Heat, Cells, Raster, Hex, or an Image and its Palette")

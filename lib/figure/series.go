@@ -82,8 +82,8 @@ func (f *Figure) byLabel(call string, labels []string, values []float64) [][]int
 	return groups
 }
 
-// Hist outlines the histogram of values in equal bins over their range, scaled
-// to an area of 1 so that groups of any size compare.
+// Hist draws the outline of a histogram of values, with equal bins over their range. It is scaled to an area of 1,
+// so that groups of different sizes can be compared.
 func (f *Figure) Hist(name string, values []float64, bins int) *Figure {
 	values = lists.Filter(values, finite)
 	if len(values) == 0 {
@@ -103,7 +103,7 @@ func (f *Figure) Hist(name string, values []float64, bins int) *Figure {
 	return f.Band(name, x, y, make([]float64, len(y)), y)
 }
 
-// Mark draws a dashed line, behind the data, at each x: a fault's harmonics, say.
+// Mark draws a dashed vertical line behind the data at each x, for example at the harmonics of a fault.
 func (f *Figure) Mark(name string, x ...float64) *Figure {
 	s := f.style(name)
 	s.dash = 1
@@ -116,7 +116,7 @@ func (f *Figure) Mark(name string, x ...float64) *Figure {
 	return f
 }
 
-// Level draws a grey line across the plot at y: chance, or a threshold.
+// Level draws a grey horizontal line at y, for example at the chance level or a threshold.
 func (f *Figure) Level(name string, y float64) *Figure {
 	s := style{colour: grey, dash: 1}
 	if slices.ContainsFunc(f.legend, func(e entry) bool { return e.style == s && e.name != name }) {
@@ -156,7 +156,7 @@ func (f *Figure) cover(name string, x, y []float64, bounds ...[]float64) []float
 	f.x.cover(x...)
 	f.y.cover(y...)
 	for _, bound := range bounds {
-		if bound != nil && f.agree(series, len(y), "values", len(bound), "ends of intervals") {
+		if bound != nil && f.agree(series, len(y), "values", len(bound), "interval bounds") {
 			f.y.cover(bound...)
 		}
 	}

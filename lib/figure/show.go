@@ -12,9 +12,9 @@ import (
 // ScreenDPI makes a figure of the default size about as wide as a notebook's cell.
 const ScreenDPI = 110
 
-// Show displays the figure in a GoNB notebook as a PNG, which code hosts render too, or as an SVG where
-// its text needs the reader's fonts. If [Figure.Err] is not nil, the cell then fails with that error.
-// Outside a notebook it only logs the error.
+// Show displays the figure in a GoNB notebook as a PNG, which sites such as GitHub can also show, or as an SVG if
+// its text needs the reader's fonts. If [Figure.Err] is not nil, the cell then fails with that error. Outside a
+// notebook it only logs the error.
 func (f *Figure) Show() {
 	if gonbui.IsNotebook {
 		picture, err := f.png(ScreenDPI)

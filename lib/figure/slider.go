@@ -8,9 +8,8 @@ import (
 	"github.com/janpfeifer/gonb/gonbui"
 )
 
-// A Slider shows one of several figures, chosen by dragging. All are drawn
-// beforehand, so its cell ends at once and needs no kernel afterwards. Where
-// scripts are not run, as on a code host, the first figure stands.
+// A Slider shows one of several figures, which the reader chooses by dragging. All figures are drawn in advance, so
+// the slider needs no running kernel. Where scripts are not run, as on GitHub, it shows the first figure.
 type Slider struct {
 	label string
 	stops []stop
@@ -22,7 +21,7 @@ type stop struct {
 	Picture template.URL
 }
 
-// NewSlider returns a slider with no stops.
+// NewSlider returns a slider with no positions.
 func NewSlider(label string) *Slider { return &Slider{label: label} }
 
 // Stop adds a position and its figure.
@@ -46,7 +45,7 @@ const sliderHTML = `<div><label>{{.Label}} <input type="range" min="0" max="{{.L
 // HTML returns the slider as a piece of a page.
 func (s *Slider) HTML() string {
 	if len(s.stops) == 0 {
-		s.Stop("", New("", "", "").failf("the slider has no stops"))
+		s.Stop("", New("", "", "").failf("the slider has no positions; give at least one value"))
 	}
 	var page strings.Builder
 	fields := map[string]any{"Label": s.label, "Stops": s.stops, "First": s.stops[0], "Last": len(s.stops) - 1}

@@ -10,7 +10,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// A Table is plain text in rows and columns, with a line of small print.
+// A Table is plain text in rows and columns, with a footnote.
 type Table struct {
 	Header []string
 	Rows   [][]string
@@ -20,7 +20,7 @@ type Table struct {
 // NewTable returns a table with the given columns and no rows.
 func NewTable(header ...string) *Table { return &Table{Header: header} }
 
-// Row adds a row. A float64 is written by [Number], and all else as fmt.Sprint writes it.
+// Row adds a row. A float64 is written by [Number], and any other value as fmt.Sprint writes it.
 func (t *Table) Row(cells ...any) *Table {
 	row := make([]string, len(cells))
 	for i, cell := range cells {
@@ -42,8 +42,8 @@ func (t *Table) WithNote(text string) *Table {
 	return t
 }
 
-// Number writes v to three decimals, or fewer where it is large, or to three
-// figures where it is very large or small. NaN is a dash.
+// Number formats v with three decimals, or fewer if it is large. Very large and very small values get three
+// significant digits. NaN is a dash.
 func Number(v float64) string {
 	switch size := math.Abs(v); {
 	case math.IsNaN(v):
@@ -60,7 +60,7 @@ func Number(v float64) string {
 	return strconv.FormatFloat(v, 'f', 3, 64)
 }
 
-// Markdown returns the table in GitHub's Markdown, in which its text stays text.
+// Markdown returns the table in GitHub's Markdown, with special characters escaped.
 func (t *Table) Markdown() string {
 	var md strings.Builder
 	line := func(cells []string) {
@@ -92,8 +92,8 @@ const fitLaTeX = `% Needs \usepackage{booktabs,graphicx}
 \noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 `
 
-// LaTeX returns the table for a document that uses the packages booktabs and graphicx. Its text
-// stays text. Columns of sentences wrap, and a table that is still too wide shrinks to fit.
+// LaTeX returns the table for a document that uses the packages booktabs and graphicx. Special characters are
+// escaped. Columns of sentences wrap, and a table that is still too wide shrinks to fit.
 func (t *Table) LaTeX() string {
 	var columns strings.Builder
 	for i := range t.Header {

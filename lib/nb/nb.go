@@ -1,5 +1,5 @@
-// Package nb holds what every notebook needs: a context that shows progress, and calls that end
-// a cell with a plain message where a program would return an error.
+// Package nb provides what every notebook needs: a context that shows progress, and functions that end a cell with
+// a short message instead of returning an error.
 package nb
 
 import (
@@ -17,14 +17,14 @@ import (
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
-// Must returns the value of a call that succeeded, and otherwise does as [Check].
+// Must returns the value of a call that succeeded. It handles an error as [Check] does.
 func Must[T any](value T, err error) T {
 	Check(err)
 	return value
 }
 
-// Check fails the cell if err is not nil. Where a data set is unavailable it says so and
-// ends the cell without failing it, so that the cells that need no download still run.
+// Check fails the cell if err is not nil. If a data set is unavailable, it prints a message and ends the cell
+// without failing it, so that the cells that need no download still run.
 func Check(err error) {
 	switch {
 	case errors.Is(err, dataset.ErrUnavailable):
@@ -53,24 +53,25 @@ func open(name string) (*dataset.Catalog, error) {
 	return c, c.Fetch(Ctx)
 }
 
-// OpenOr is Open, but where the set is unavailable it says so and returns a simulated one.
-// Every table and figure of its results then says that the data is simulated.
+// OpenOr is like [Open], but if the data set is unavailable, it prints a message and returns a simulated one. Every
+// table and figure of its results then says that the data is simulated.
 func OpenOr(name string, standIn sim.Simulator) *dataset.Catalog {
 	c, err := open(name)
 	if !errors.Is(err, dataset.ErrUnavailable) {
 		return Must(c, err)
 	}
-	fmt.Printf("The data set %s is unavailable, so SIMULATED data stands in for it.\n", name)
+	fmt.Printf("The data set %s is unavailable, so SIMULATED data is used instead.\n", name)
 	return Must(sim.Open(standIn, 0))
 }
 
-// Stored returns the view of a study in the repository's results, for a notebook in its folder notebooks.
+// Stored returns the view of a study in the repository's results folder. Call it from a notebook in the notebooks
+// folder.
 func Stored(study string) *report.View {
 	return Must(report.Open(filepath.Join("..", "results", study)))
 }
 
-// Agree checks that each score of a live result equals the stored score of the same name. It says
-// whether they do, and does not fail the cell, since a reader may have changed the live study on purpose.
+// Agree checks that each score of a newly computed result equals the stored score of the same name, and prints the
+// outcome. It does not fail the cell, because a reader may have changed the study on purpose.
 func Agree(live *eval.Result, stored *report.View) {
 	fmt.Println(agreement(live, stored.Result))
 }
@@ -84,10 +85,12 @@ func agreement(live, stored *eval.Result) string {
 				return fmt.Sprintf("DIFFERS from the stored study %s: %v", stored.Name, err)
 			}
 			if math.Abs(now.Value-was.Value) > rounding {
-				return fmt.Sprintf("DIFFERS from the stored study %s: the %s of %s on %s is %.4f here, and %.4f there",
+				return fmt.Sprintf("DIFFERS from the stored study %s: the %s of %s on %s is %.4f now, but the stored "+
+					"value is %.4f",
 					stored.Name, now.Metric, c.Model.Name, c.Split.Name, now.Value, was.Value)
 			}
 		}
 	}
-	return fmt.Sprintf("The live scores equal those of the stored study %s (%d compared).", stored.Name, len(live.Cells))
+	return fmt.Sprintf("The scores just computed are equal to those of the stored study %s (%d compared).",
+		stored.Name, len(live.Cells))
 }

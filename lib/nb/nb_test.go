@@ -31,7 +31,7 @@ func TestAgreement(t *testing.T) {
 		return Must(eval.Compare(t.Context(), tasktest.Fleet([]int{3, 3}, 2, 0), nil, learner))
 	}
 	stored := run(model.KNN{K: 1})
-	for want, live := range map[string]model.Learner{"equal": model.KNN{K: 3}, "and 1.0000 there": model.KNN{K: 100}, `no model "svm"`: model.SVM{}} {
+	for want, live := range map[string]model.Learner{"equal": model.KNN{K: 3}, "stored value is 1.0000": model.KNN{K: 100}, `no model "svm"`: model.SVM{}} {
 		if got := agreement(run(live), stored); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// Ctx is the context for a notebook's calls. Once a cell has run for a second and a half,
-// it shows a progress bar for each step of the work, which goes when the step is done.
+// Ctx is the context for a notebook's calls. After a cell has run for 1.5 seconds, it shows a progress bar for each
+// step of the work. The bar disappears when the step is done.
 var Ctx = work.With(context.Background(), work.Options{
 	Progress: newBar(showBar, 1500*time.Millisecond).update,
 	Warn:     func(err error) { warnOnce.Do(func() { fmt.Fprintln(os.Stderr, err) }) },

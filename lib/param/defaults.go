@@ -4,9 +4,9 @@ import "reflect"
 
 // Filled returns a part with its default in each field that is zero.
 //
-// A part gives its defaults by a method Defaults() any, which returns a value of the
-// part's own type. An embedded struct adds its defaults where the part gives none.
-// A setting for which zero or false has a meaning of its own must be a pointer.
+// A part gives its defaults by a method Defaults() any, which returns a value of the part's own type. An embedded
+// struct adds its defaults where the part gives none. A setting for which zero or false is a valid value must be a
+// pointer.
 func Filled[T any](part T) T {
 	if reflect.ValueOf(part).Kind() != reflect.Struct {
 		return part

@@ -45,5 +45,5 @@ func ExampleFilled() {
 	fmt.Println(err)
 	// Output:
 	// {10 0.5}
-	// epochs cannot be 0; leave it out to get the default, 10
+	// epochs cannot be 0; omit it to get the default, 10
 }

@@ -9,8 +9,8 @@ import (
 
 var wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
-// Name returns what a part is called by default: the result of its method Name, if
-// it has one, or else the name of its type, as in "wavelet-packet".
+// Name returns the default name of a part: the result of its method Name, if it has one, or else the name of its
+// type, as in "wavelet-packet".
 func Name(part any) string {
 	if named, ok := part.(interface{ Name() string }); ok {
 		return named.Name()
@@ -69,7 +69,7 @@ func (v Values) collect(key string, part reflect.Value) {
 	}
 }
 
-// Items returns the items of a slice, or a lone value as a list of one.
+// Items returns the items of a slice, or a single value as a list of one.
 func Items(value any) []any {
 	v := reflect.ValueOf(value)
 	if v.Kind() != reflect.Slice {
@@ -90,7 +90,7 @@ func Texts(value any) (list []string) {
 	return list
 }
 
-// Overlay returns the settings of all the tables; a later one wins.
+// Overlay merges the settings of all the tables. Later tables override earlier ones.
 func Overlay(tables ...Values) Values {
 	all := Values{}
 	for _, t := range tables {

@@ -5,8 +5,7 @@ import (
 	"strings"
 )
 
-// Match reports whether name fits pattern, in which * stands for any text and
-// every other character for itself.
+// Match reports whether name matches pattern, in which * matches any text and every other character matches itself.
 func Match(pattern, name string) bool {
 	head, rest, wild := strings.Cut(pattern, "*")
 	if !wild {
@@ -24,7 +23,7 @@ func Match(pattern, name string) bool {
 	return false
 }
 
-// MatchAny reports whether name fits one of the patterns.
+// MatchAny reports whether name matches one of the patterns.
 func MatchAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, name) })
 }

@@ -1,5 +1,5 @@
-// Package param holds the two things that a manifest pins for every part of a
-// study: its settings, decoded strictly, and its random streams.
+// Package param handles the two things that a manifest fixes for every part of a study: its settings, which are
+// decoded strictly, and its random number streams.
 package param
 
 import (
@@ -40,10 +40,9 @@ func Text(value any) string {
 // A Kind makes a part (a learner, an extractor, a simulator) from its settings.
 type Kind[T any] func(Values) (T, error)
 
-// KindOf returns the Kind that lays settings over a copy of defaults. Where
-// defaults is a struct, each field with a json tag is a setting, and any other
-// key is an error. So is a zero that [Filled] would replace. If the part has a
-// method Validate() error, that is called.
+// KindOf returns the Kind that applies settings to a copy of defaults. If defaults is a struct, each field with a
+// json tag is a setting, and any other key is an error. A zero that [Filled] would replace is also an error. If the
+// part has a method Validate() error, it is called.
 func KindOf[T any](defaults T) Kind[T] {
 	defaults = Filled(defaults)
 	return func(v Values) (T, error) {
@@ -74,8 +73,8 @@ func Within[T int | float64](name string, value, low, high T) error {
 	return fmt.Errorf("%s is %v; it must be from %v to %v", name, value, low, high)
 }
 
-// Make looks up the kind called name and makes its part. What says in an error
-// which sort of part was wanted, as in "model kind".
+// Make looks up the kind called name and makes its part. The argument what names the sort of part in error
+// messages, as in "model kind".
 func Make[T any](what string, kinds map[string]Kind[T], name string, v Values) (T, error) {
 	kind, ok := kinds[name]
 	if !ok {
@@ -131,14 +130,14 @@ func decode(v Values, part reflect.Value) error {
 				return fmt.Errorf("setting %s: unknown key %s", key, name)
 			}
 			want := strings.TrimPrefix(field.Type().String(), "*")
-			return fmt.Errorf("setting %s = %v: want a finite value of type %s", key, v[key], want)
+			return fmt.Errorf("setting %s = %v: expected a finite value of type %s", key, v[key], want)
 		}
 		if !field.IsZero() {
 			continue
 		}
 		usual := reflect.ValueOf(Filled(part.Interface())).FieldByIndex(index)
 		if !usual.IsZero() {
-			return fmt.Errorf("%s cannot be %s; leave it out to get the default, %v", key, text, reflect.Indirect(usual))
+			return fmt.Errorf("%s cannot be %s; omit it to get the default, %v", key, text, reflect.Indirect(usual))
 		}
 	}
 	return nil

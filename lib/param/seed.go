@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 )
 
-// Seed derives a seed from a parent seed and the names or numbers of what it is
-// for. It depends on nothing else, so work may be done in any order.
+// Seed derives a seed from a parent seed and from names or numbers that describe its purpose. It depends on nothing
+// else, so work may be done in any order.
 func Seed(parent uint64, purpose ...any) uint64 {
 	text := binary.LittleEndian.AppendUint64(nil, parent)
 	for _, p := range purpose {

@@ -12,7 +12,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// ClaimsTable lists the claims with their verdicts and our figures. A paper's own claims come first.
+// ClaimsTable lists the claims with their verdicts and our values. A paper's own claims come first.
 func (v *View) ClaimsTable() *figure.Table { return v.claims().Table }
 
 func (v *View) claims() *table {

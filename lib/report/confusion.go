@@ -12,9 +12,9 @@ import (
 // mostClasses is the size of the largest confusion matrix that a report draws.
 const mostClasses = 30
 
-// Confusion returns the classes of a split, and a model's test rows over all
-// its folds, counted by true class (rows) and predicted class (columns). A stored study
-// of over 300 cells keeps only the sum over each sweep, as the model NAME[*].
+// Confusion returns the classes of a split and a model's confusion matrix, summed over all folds. Rows are true
+// classes, and columns are predicted classes. A stored study with more than 300 pairs of split and model keeps only
+// the sum over each sweep, as the model NAME[*].
 func (v *View) Confusion(split, model string) (classes []string, counts eval.Confusion) {
 	return v.confusion(v.countedCell(split, model))
 }
@@ -52,7 +52,7 @@ func (v *View) confusion(c *eval.Cell) (classes []string, counts eval.Confusion)
 	return classes, counts
 }
 
-// ConfusionFigure draws what a model predicted on a split, as shares of each true class.
+// ConfusionFigure draws a model's confusion matrix on a split, normalised by true class.
 func (v *View) ConfusionFigure(split, model string) *figure.Figure {
 	return v.confusionFigure(v.countedCell(split, model))
 }
@@ -66,7 +66,8 @@ func (v *View) confusionFigure(c *eval.Cell) *figure.Figure {
 		}
 	}
 	side := matrixSide(classes)
-	return figure.New(v.cellTitle(c), "predicted", "true").Heat(classes, classes, shares, "%.2f").Shades("share of the true class", 0, 1).
+	return figure.New(v.cellTitle(c), "predicted", "true").Heat(classes, classes, shares, "%.2f").Shades("fraction "+
+		"of the true class", 0, 1).
 		Size(side+1, side).Note(v.note(c.Split.Leaky))
 }
 

@@ -16,13 +16,15 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// MapFigure draws a task's rows on the first two principal components of their standardised features, coloured
-// by each of the columns in turn, or else by class and by unit. Where the islands follow the units, a model can learn the units.
-// Of many rows it takes an even sample. It only describes the data: no model is fitted to it.
+// MapFigure draws a task's rows on the first two principal components of their standardised features. It colours
+// them by each of the columns in turn or, by default, by class and by unit. If the clusters match the units, a
+// model can learn the units. If there are many rows, it draws an evenly spaced sample. It only describes the data:
+// no model is fitted to it.
 func MapFigure(t *task.Task, columns ...string) *figure.Figure {
 	const mostRows, mostValues = 2000, 1 << 19
 	if t.Len() < 3 || len(t.Columns()) < 2 {
-		return figure.New("", "", "").Fail(cmp.Or(t.Err(), errors.New("a map needs three rows and two features")))
+		return figure.New("", "", "").Fail(cmp.Or(t.Err(), errors.New("a map needs at least three rows and "+
+			"two features")))
 	}
 	kept := min(t.Len(), mostRows, max(100, mostValues/len(t.Columns())))
 	t = t.Pick(lists.Map(lists.Count(kept), func(i int) int { return i * t.Len() / kept })...)
@@ -67,7 +69,8 @@ func ImportanceFigure(p *eval.Plan, model string, found []eval.Importance) *figu
 		names, values = append(names, i.Feature), append(values, i.Value)
 		low, high = append(low, i.Low), append(high, i.High)
 	}
-	return figure.New(fmt.Sprintf("What %s needs on %s", model, p.Name), "", "loss in "+prose(p.Headline)+" when the feature is shuffled").
-		Dots("", names, values, low, high).Level("no loss", 0).Sideways().Size(7, 1.5+0.22*float64(len(names))).
-		Note(strings.TrimSpace(Note(p.Task) + " Lines are 95% intervals over the tested units."))
+	return figure.New(fmt.Sprintf("Permutation importance for %s on %s",
+		model, p.Name), "", "decrease in "+prose(p.Headline)+" when the feature is shuffled").
+		Dots("", names, values, low, high).Level("no decrease", 0).Sideways().Size(7, 1.5+0.22*float64(len(names))).
+		Note(strings.TrimSpace(Note(p.Task) + " The lines are 95% confidence intervals over the test units."))
 }

@@ -27,8 +27,8 @@ func Features(w io.Writer, t *task.Task) error {
 	return s.close()
 }
 
-// Folds writes the folds of splits as CSV: a row for each window of each fold,
-// under the number that [Features] gives it.
+// Folds writes the folds of splits as CSV, one row per window and fold. Each window has the number that [Features]
+// gives it.
 func Folds(w io.Writer, plans ...*eval.Plan) error {
 	s := newSheet(w, "split", "round", "fold", "row", "side")
 	for _, p := range plans {
@@ -44,7 +44,7 @@ func Folds(w io.Writer, plans ...*eval.Plan) error {
 	return s.close()
 }
 
-// Answers writes a trained model's answers as CSV, one row per recording.
+// Answers writes a trained model's predictions as CSV, one row per recording.
 func Answers(w io.Writer, answers []trained.Answer) error {
 	s := newSheet(w, "recording", "class", "share", "windows", "warning", "reason")
 	for _, a := range answers {
@@ -53,7 +53,8 @@ func Answers(w io.Writer, answers []trained.Answer) error {
 	return s.close()
 }
 
-// WindowAnswers writes a trained model's answers as CSV, one row per window, with the score of each of its classes.
+// WindowAnswers writes a trained model's predictions as CSV, one row per window, with the score of each of its
+// classes.
 func WindowAnswers(w io.Writer, answers []trained.Answer, classes []string) error {
 	header := []string{"recording", "start", "class", "warning"}
 	for _, class := range classes {

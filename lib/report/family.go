@@ -37,10 +37,10 @@ func (v *View) families(room int) (families []family, note string) {
 		}
 	}
 	if len(families) < len(v.cells) {
-		note = "A name with [*] stands for the points of a sweep, with the median of their scores."
+		note = "A name with [*] represents all points of a sweep, and shows the median of their scores."
 	}
 	if len(families) > mostRows {
-		note += fmt.Sprintf(" These are the first %d of %d; summary.csv has all.", mostRows, len(families))
+		note += fmt.Sprintf(" These are the first %d of %d; summary.csv lists all of them.", mostRows, len(families))
 		families = families[:mostRows]
 	}
 	return families, note

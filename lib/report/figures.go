@@ -12,8 +12,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// ScoresFigure draws a metric, or for "" the headline one, for each model on
-// each split, with its interval and what guessing would score.
+// ScoresFigure draws a metric for each model on each split, with its interval and the chance level. An empty name
+// selects the headline metric.
 func (v *View) ScoresFigure(metric string) *figure.Figure {
 	fig, _ := v.scoresFigure(metric)
 	return fig
@@ -76,7 +76,7 @@ func (v *View) scoresFigure(metric string) (_ *figure.Figure, height float64) {
 		fig.Sideways().Size(7, height)
 	}
 	if intervals {
-		gathered += " Lines are 95% intervals, from the units."
+		gathered += " The lines are 95% confidence intervals over the test units."
 	}
 	return fig.Note(v.note(v.anyLeaky(), gathered)), height
 }
@@ -91,14 +91,14 @@ func testedRecall(c *eval.Cell) string {
 	return headlineOf(c)
 }
 
-// SplitFigure draws the folds of a split's first round, up to 16: a row a fold
-// and a column a window, with each unit's windows together. Of many windows it
-// takes an even sample.
+// SplitFigure draws up to 16 folds of a split's first round, with one row per fold and one column per window. The
+// windows are grouped by unit. If there are many windows, it draws an evenly spaced sample.
 func SplitFigure(p *eval.Plan) *figure.Figure {
 	const train, test, blank = 0, 1, -1
 	t := p.Task
 	if t == nil {
-		return figure.New(p.Name, "", "").Fail(errors.New("a stored result has no folds to draw; cut them with eval.Cut"))
+		return figure.New(p.Name, "", "").Fail(errors.New("a stored result does not contain folds to draw; compute " +
+			"the folds with eval.Cut"))
 	}
 	var columns []int // the rows' numbers
 	every := 1 + t.Len()/300
@@ -124,6 +124,6 @@ func SplitFigure(p *eval.Plan) *figure.Figure {
 		}))
 	}
 	unit := t.Spec().Unit
-	return figure.New(splitLabel(p), "windows, in a block for each "+unit, "").Tiles(names, kinds, "train", "test").NoXTicks().
+	return figure.New(splitLabel(p), "windows, grouped by "+unit, "").Tiles(names, kinds, "train", "test").NoXTicks().
 		Size(7, 1.2+0.22*float64(len(names))).Note(smallPrint(t.Catalog().Simulated, p.Leaky, unit))
 }

@@ -14,11 +14,11 @@ type File struct {
 	Content []byte
 }
 
-// Files returns every file of a live result but run.json, causes before their effects.
-// The same result gives the same bytes.
+// Files returns every file of a newly computed result except run.json, with inputs before the results that depend
+// on them. The same result gives the same bytes.
 func Files(r *eval.Result) ([]File, error) {
 	if r.Task == nil {
-		return nil, errors.New("a stored result cannot be written again; copy its folder")
+		return nil, errors.New("a stored result cannot be written again; copy its folder instead")
 	}
 	files := []File{{"manifest.toml", []byte(r.Manifest)}}
 	if r.Manifest == "" {

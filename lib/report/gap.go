@@ -35,8 +35,8 @@ func twins(cells []*eval.Cell) func(honest *eval.Cell) *eval.Cell {
 	}
 }
 
-// GapTable sets each honest score beside the same model's score on the first
-// leaky split of the same recordings, where both have the same headline metric.
+// GapTable shows each honest score next to the same model's score on the first leaky split of the same recordings,
+// if both have the same headline metric.
 func (v *View) GapTable() *figure.Table { return v.gap().Table }
 
 func (v *View) gap() *table {
@@ -48,6 +48,6 @@ func (v *View) gap() *table {
 			t.row(c.Split.Name, c.Model.Name, honest, leaky, math.Round(1000*(leaky-honest))/1000, splitCell(twin.Split))
 		}
 	}
-	t.Note = v.note(true, fmt.Sprintf("The gap is the leaky %s minus the honest one.", prose(metric)))
+	t.Note = v.note(true, fmt.Sprintf("The gap is the leaky %s minus the honest score.", prose(metric)))
 	return t
 }

@@ -26,8 +26,8 @@ type Paper struct {
 	Figure        string   `toml:"figure"` // one of Studies
 }
 
-// ReadPapers reads the TOML files that fit a pattern, of one paper each. It sorts them by their
-// Order, and those without one come last.
+// ReadPapers reads the TOML files that match a pattern, one file per paper. It sorts the papers by their Order;
+// those without one come last.
 func ReadPapers(pattern string) (papers []Paper, err error) {
 	paths, err := filepath.Glob(pattern)
 	if err != nil {
@@ -64,7 +64,8 @@ type field struct{ Heading, Text string }
 
 // fields returns those of the paper's four texts that it has.
 func (p Paper) fields() []field {
-	all := []field{{"It claims", p.Claims}, {"Our data", p.Data}, {"Reproduced", p.Reproduced}, {"Not reproduced", p.NotReproduced}}
+	all := []field{{"What the paper claims",
+		p.Claims}, {"Our data", p.Data}, {"Reproduced", p.Reproduced}, {"Not reproduced", p.NotReproduced}}
 	return lists.Filter(all, func(f field) bool { return f.Text != "" })
 }
 

@@ -56,7 +56,7 @@ func (v *View) headlines() string {
 	var texts []string
 	for _, same := range lists.GroupBy(v.cells, headlineOf) {
 		if scores := extremes(same); scores != "" && len(same) > 1 {
-			texts = append(texts, fmt.Sprintf("%s, %d scores, %s", prose(headlineOf(same[0])), len(same), scores))
+			texts = append(texts, fmt.Sprintf("%s (%d scores): %s", prose(headlineOf(same[0])), len(same), scores))
 		} else if scores != "" {
 			texts = append(texts, prose(headlineOf(same[0]))+" "+scores)
 		}
@@ -76,6 +76,7 @@ func (v *View) recalls() *table {
 			}
 		}
 	}
-	t.Note = v.note(v.anyLeaky(), "The recall of a class is the share of its test rows that were right.")
+	t.Note = v.note(v.anyLeaky(), "The recall of a class is the fraction of its test rows that were "+
+		"classified correctly.")
 	return t
 }

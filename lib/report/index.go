@@ -30,8 +30,8 @@ type entry struct {
 	folder string
 }
 
-// Index returns index.html and README.md, which sum up the scores and the claims
-// of the studies stored in the folders of dir, and index.css, which shows their links to the index.
+// Index returns index.html and README.md, which summarise the scores and claims of the studies in the subfolders of
+// dir. It also returns index.css, which makes each report show a link to the index.
 func Index(dir string, papers ...Paper) ([]File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -49,7 +49,7 @@ func Index(dir string, papers ...Paper) ([]File, error) {
 		studies = append(studies, entry{v, e.Name()})
 	}
 	if len(studies) == 0 {
-		return nil, fmt.Errorf("no folder of %s holds results", dir)
+		return nil, fmt.Errorf("no folder in %s contains results", dir)
 	}
 	grouped := groups(studies, papers)
 	return []File{{"index.html", indexPage(grouped)}, {"README.md", indexMarkdown(grouped)}, {"index.css", []byte(indexStyle)}}, nil
@@ -68,7 +68,8 @@ func WriteIndex(dir string, papers ...Paper) error {
 			return err
 		}
 		if len(old) > 0 && !bytes.Contains(old, []byte(indexMark)) {
-			return fmt.Errorf("%s was not written by faultlab index; move it away first", path)
+			return fmt.Errorf("%s was not written by faultlab index, so it is not overwritten; move or "+
+				"rename it first", path)
 		}
 	}
 	for _, f := range files {
@@ -110,7 +111,8 @@ func (g group) othersTitle() string {
 	if len(g.claims(true).verdicts) == 0 {
 		return "Claims: " + others.tally()
 	}
-	return fmt.Sprintf("Our own extensions and controls (%d), which count neither for nor against the paper", len(others.verdicts))
+	return fmt.Sprintf("Our own extensions and controls (%d), which do not count for or against the paper",
+		len(others.verdicts))
 }
 
 func indexPage(papers []group) []byte {
@@ -145,7 +147,8 @@ func (g group) onPage() map[string]any {
 func indexMarkdown(papers []group) []byte {
 	var md bytes.Buffer
 	plain := figure.PlainMarkdown
-	fmt.Fprintf(&md, "# Results\n\n%s For a browser there is [index.html](index.html), and a `report.html` in each folder.\n", indexMark)
+	fmt.Fprintf(&md, "# Results\n\n%s In a browser, open [index.html](index.html), or the `report.html` in "+
+		"each folder.\n", indexMark)
 	for _, g := range papers {
 		fmt.Fprintf(&md, "\n## %s\n\n", plain(g.Title))
 		for _, f := range g.fields() {

@@ -46,7 +46,7 @@ func TestPageGivesTheHonestScoreFirst(t *testing.T) {
 	}
 	files := filesOf(t, r)
 	inOrder(t, files["report.html"], `href="../index.html" hidden`, "The honest score", score("new"), "shuffled (leaky)", score("shuffled"), "<svg", "The gap",
-		"knn on new", "knn on shuffled (leaky)", "<td>u11", "tests over units", "k=", "units are on both sides", "hold_out", r.Inputs[0].SHA256)
+		"knn on new", "knn on shuffled (leaky)", "<td>u11", "tests over units", "k=", "units are in both training and test", "hold_out", r.Inputs[0].SHA256)
 	for _, fetches := range []string{"<script", "src=", `href="http`, os.TempDir()} {
 		if strings.Contains(files["report.html"], fetches) {
 			t.Errorf("the page holds %s", fetches)

@@ -15,8 +15,8 @@ import (
 // significant is the Holm-adjusted p-value below which a table marks a difference.
 const significant = 0.05
 
-// PaperTable gives each model's headline score on each split, with its interval and marks of
-// significance: one row per model and one column per split, or the reverse where the splits are many.
+// PaperTable gives each model's headline score on each split, with its interval and marks of significance: one row
+// per model and one column per split, or the reverse if there are many splits.
 func (v *View) PaperTable() *figure.Table {
 	plans, models := v.plans(), lists.Keys(v.cells, modelLabel)
 	texts := lists.Map(models, func(string) []string { return make([]string, len(plans)) })
@@ -32,18 +32,20 @@ func (v *View) PaperTable() *figure.Table {
 		}
 		return splitLabel(p)
 	})
-	t := figure.NewTable(append([]string{"model"}, splits...)...)
-	for m, row := range texts {
-		t.Rows = append(t.Rows, append([]string{models[m]}, row...))
-	}
+	corner, rows, columns := "model", models, splits
 	if len(splits) > max(4, len(models)) {
-		t = figure.NewTable(append([]string{"split"}, models...)...)
-		for s, name := range splits {
-			t.Rows = append(t.Rows, append([]string{name}, lists.Map(texts, func(row []string) string { return row[s] })...))
-		}
+		corner, rows, columns = "split", splits, models
+		texts = lists.Map(lists.Count(len(splits)), func(s int) []string {
+			return lists.Map(texts, func(row []string) string { return row[s] })
+		})
+	}
+	t := figure.NewTable(append([]string{corner}, columns...)...)
+	for i, name := range rows {
+		t.Rows = append(t.Rows, append([]string{name}, texts[i]...))
 	}
 	return t.WithNote(v.note(v.anyLeaky(), sentence(prose(v.headline())+", with its 95% interval"),
-		"* Better than chance. † Worse than the best model on that split. Both at p < 0.05, by tests over units with Holm's correction.",
+		"* Better than chance. † Worse than the best model on that split. Both mean p < 0.05 in a test over units, "+
+			"with Holm's correction.",
 		adaptationNote(v.cells)))
 }
 
@@ -91,9 +93,11 @@ func modelLabel(c *eval.Cell) string {
 func adaptationNote(cells []*eval.Cell) string {
 	switch kinds := lists.Keys(cells, func(c *eval.Cell) string { return c.Adapted }); {
 	case slices.Contains(kinds, eval.OnOtherTimes):
-		return "Adapted: it also saw unlabelled rows of the test side, from other units or, for a class with one tested unit, from other times."
+		return "Adapted: the model also saw unlabelled rows from the test domain. They came from other units than " +
+			"the test units or, where a class has only one test unit, from other times."
 	case slices.Contains(kinds, eval.OnOtherUnits):
-		return "Adapted: it also saw unlabelled rows of the test side, from other units than those that it was tested on."
+		return "Adapted: the model also saw unlabelled rows from the test domain. They came from other units than " +
+			"the test units."
 	}
 	return ""
 }

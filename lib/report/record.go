@@ -45,8 +45,8 @@ func (r Record) whole(column string) int { return int(r.Number(column)) }
 
 func (r Record) is(column string) bool { return r.Text(column) == "true" }
 
-// ReadRecords reads a table that has at least the columns that header lists, with commas between them.
-// Those after a bar are optional.
+// ReadRecords reads a table that has at least the columns in header, which are separated by commas. Columns after a
+// | are optional.
 func ReadRecords(text []byte, header string) ([]Record, error) {
 	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// SummaryTable lists the given metrics for each model on each split. The first has its interval and what
-// guessing would score. With none given, it lists each split's headline metric, and then all but the recalls.
+// SummaryTable lists the given metrics for each model on each split. The first metric has its interval and the
+// chance level. By default, it lists each split's headline metric, and then all other metrics except the recalls.
 func (v *View) SummaryTable(metrics ...string) *figure.Table { return v.summary(metrics...).Table }
 
 func (v *View) summary(metrics ...string) *table {
@@ -25,7 +25,7 @@ func (v *View) summary(metrics ...string) *table {
 	families, gathered := v.families(mostRows)
 	header, named := []string{"split", "model", prose(metrics[0]), "95% interval", "chance"}, !chosen && v.mixed()
 	if gathered != "" {
-		header[3] = "95% interval, or extremes"
+		header[3] = "95% interval, or lowest and highest"
 	}
 	if named {
 		header = slices.Replace(header, 2, 3, "metric", "score")
@@ -59,14 +59,15 @@ func (v *View) summary(metrics ...string) *table {
 	return t
 }
 
-// TestsTable lists the tests between models and against chance. The pairs that
-// a split cannot test take one row, which says why.
+// TestsTable lists the significance tests between models and against chance. Pairs that cannot be tested on a split
+// share one row, which gives the reason.
 func (v *View) TestsTable() *figure.Table { return v.tests().Table }
 
 func (v *View) tests() *table {
 	t := newTable("split", "a", "b", "difference", "p", "p (Holm)", "p (t-test)", "note")
 	shown := slices.Concat(v.Models(), []string{eval.Chance, "*"})
-	method := "The p-values are from tests over units; the corrected resampled t-test over folds is added where it is valid."
+	method := "The p-values are from tests over units. The corrected resampled t-test over folds is also shown where " +
+		"it is valid."
 	for _, p := range v.plans() {
 		tests := lists.Filter(p.Tests, func(t eval.Test) bool { return slices.Contains(shown, t.A) && slices.Contains(shown, t.B) })
 		for _, same := range lists.GroupBy(tests, func(t eval.Test) string { return t.Note }) {
@@ -77,7 +78,8 @@ func (v *View) tests() *table {
 			for _, test := range same {
 				t.row(splitCell(p), test.A, test.B, test.Difference, test.P, test.Holm, test.PT, test.Note)
 				if !math.IsNaN(test.T) && math.IsNaN(test.PT) { // tests.csv had no column p_t
-					method = "The p-values are from corrected resampled t-tests, as an earlier release stored them."
+					method = "The p-values are from corrected resampled t-tests, which an earlier release of " +
+						"faultlab used."
 				}
 			}
 		}
@@ -105,7 +107,8 @@ func (v *View) findings() [][]audit.Finding {
 	})
 }
 
-// AuditTable lists the audit's findings. Of one check on the points of a swept split, it gives the first.
+// AuditTable lists the audit's findings. If a check has a finding at several points of a swept split, only the
+// first is shown.
 func (v *View) AuditTable() *figure.Table { return v.audit().Table }
 
 func (v *View) audit() *table {
@@ -130,7 +133,7 @@ func (v *View) countedOn(p *eval.Plan) []*eval.Cell {
 	return lists.Filter(v.counted, func(c *eval.Cell) bool { return c.Split == p && shown(p.Name, c.Model.Name) })
 }
 
-// UnitsTable gives the share of each unit's test rows that each model got right on a split.
+// UnitsTable gives the fraction of each unit's test rows that each model classified correctly on a split.
 func (v *View) UnitsTable(split string) *figure.Table {
 	p := must(lists.Find("split", split, v.plans(), func(p *eval.Plan) string { return p.Name }))
 	return v.byUnit(p, v.countedOn(p)).Table
@@ -163,15 +166,15 @@ func (v *View) byUnit(p *eval.Plan, cells []*eval.Cell) *table {
 		}
 		t.row(row...)
 	}
-	t.Note = v.note(p.Leaky, "The share of test rows that were right, on split "+splitLabel(p)+".")
+	t.Note = v.note(p.Leaky, "The fraction of test rows that were classified correctly, on split "+splitLabel(p)+".")
 	return t
 }
 
-// ChosenTable lists the hyperparameters that tuning chose, the commonest first.
+// ChosenTable lists the hyperparameters that tuning chose, the most frequent first.
 func (v *View) ChosenTable() *figure.Table { return v.chosen().Table }
 
 func (v *View) chosen() *table {
-	t := newTable("split", "model", "chosen (folds)")
+	t := newTable("split", "model", "chosen settings (number of folds)")
 	for _, c := range v.cells {
 		choices := lists.GroupBy(c.Chosen, func(c eval.Choice) string { return c.Settings })
 		slices.SortStableFunc(choices, func(a, b []eval.Choice) int { return len(b) - len(a) })

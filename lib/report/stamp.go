@@ -21,12 +21,12 @@ const stampFile = "run.json"
 // A Stamp is the content of run.json: the one result file that may differ between two runs.
 type Stamp struct {
 	Format     int      `json:"format"`
-	Version    string   `json:"version"` // lib.Version; empty from the first release
+	Version    string   `json:"version"` // lib.Version; empty in results of the first release
 	Code       string   `json:"code"`    // lib.Identity
 	Go         string   `json:"go"`
 	OS         string   `json:"os"`
 	Arithmetic string   `json:"arithmetic"`
-	Files      []string `json:"files"`  // what the run wrote; all else in the folder is its user's
+	Files      []string `json:"files"`  // the files that the run wrote; all other files in the folder belong to the user
 	SHA256     string   `json:"sha256"` // of Arithmetic and the files together
 }
 
@@ -63,9 +63,10 @@ func ReadStamp(dir string) (s Stamp, err error) {
 	}
 	switch err = json.Unmarshal(text, &s); {
 	case s.Format > Format:
-		return s, fmt.Errorf("%s has format %d, from a later faultlab; this one knows up to %d", path, s.Format, Format)
+		return s, fmt.Errorf("%s has format %d, but this release of faultlab reads formats up to %d; use a newer release",
+			path, s.Format, Format)
 	case err == nil && (s.Format < 1 || s.Arithmetic == "" || len(s.Files) == 0):
-		err = errors.New("it lacks format, arithmetic or files")
+		err = errors.New("one of the fields format, arithmetic and files is missing")
 	}
 	if err != nil {
 		return s, fmt.Errorf("%s is damaged: %w", path, err)

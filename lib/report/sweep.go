@@ -132,10 +132,10 @@ func (p sweepPanel) draw(v *View) *figure.Figure {
 	}
 	var notes []string
 	if medians {
-		notes = append(notes, "Medians over the other swept settings.")
+		notes = append(notes, "The scores are medians over the other settings of the sweep.")
 	}
 	if intervals {
-		notes = append(notes, "With 95% intervals.")
+		notes = append(notes, "The 95% confidence intervals are shown.")
 	}
 	return fig.Note(v.note(slices.ContainsFunc(p.points, func(p sweepPoint) bool { return p.Split.Leaky }), notes...))
 }
@@ -154,7 +154,8 @@ func (v *View) sweepFigures() (figures []*figure.Figure, note string) {
 func (v *View) SweepFigure() *figure.Figure {
 	panels, note := v.sweepFigures()
 	if len(panels) == 0 {
-		return figure.New(v.title(), "", "").Fail(errors.New("no setting in view is swept over two or more values"))
+		return figure.New(v.title(), "", "").Fail(errors.New("none of the selected splits and models has a sweep " +
+			"over two or more values"))
 	}
 	return figure.Grid(v.title(), 2, panels...).Size(8, 0.8+3*float64((len(panels)+1)/2)).Note(note)
 }

@@ -23,7 +23,7 @@ func TestSweepPanels(t *testing.T) {
 		t.Errorf("got %q, want %q", panels, want)
 	}
 	succeed(t, Of(r).SweepFigure().Err())
-	inOrder(t, filesOf(t, r)["report.html"], `id="sweep"`, "<svg", "Medians", "test_share")
+	inOrder(t, filesOf(t, r)["report.html"], `id="sweep"`, "<svg", "medians over", "test_share")
 
 	plain := tableStudy(t, "", "", honestSplit+knnModel)
 	if Of(plain).SweepFigure().Err() == nil || strings.Contains(filesOf(t, plain)["report.html"], `id="sweep"`) {

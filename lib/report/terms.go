@@ -16,31 +16,34 @@ var glossary = []struct {
 	{"svm", field{"svm, SVM", "support vector machine"}},
 	{"forest", field{"forest", "random forest: many decision trees vote"}},
 	{"rbf", field{"rbf, RBF", "radial basis function network"}},
-	{"lvq", field{"lvq, LVQ", "learning vector quantisation: the nearest learnt prototype decides"}},
+	{"lvq", field{"lvq, LVQ", "learning vector quantisation: it predicts the class of the nearest learned prototype"}},
 	{"som", field{"som, SOM", "self-organising map"}},
-	{"mlp", field{"mlp, MLP", "multilayer perceptron: a plain neural network"}},
+	{"mlp", field{"mlp, MLP", "multilayer perceptron: a fully connected neural network"}},
 	{"lbfgs", field{"lbfgs, L-BFGS", "a quasi-Newton method that trains a network on all rows at once"}},
 	{"cnn", field{"cnn, CNN", "convolutional neural network, which reads the raw samples"}},
 	{"rocket", field{"rocket", "a linear classifier on many fixed convolutions of the raw samples"}},
-	{"envelope", field{"envelope", "envelope analysis, which looks for knocks at a bearing's fault frequencies"}},
+	{"envelope", field{"envelope", "envelope analysis, which looks for impacts at a bearing's fault frequencies"}},
 	{"diagnoser", field{"diagnoser", "the verdict of faultlab diagnose without a baseline, used as a model"}},
-	{"detector", field{"detector", "a model that trains on healthy data alone, and raises an alarm for anything unlike it"}},
+	{"detector", field{"detector", "a model that is trained on healthy data only, and raises an alarm for data that " +
+		"is different"}},
 	{"coral", field{"coral, CORAL", "correlation alignment: it matches the covariances of source and target"}},
-	{"dann", field{"dann, DANN", "domain-adversarial neural network: it learns features that hide the domain"}},
+	{"dann", field{"dann, DANN", "domain-adversarial neural network: it learns features that are similar in the " +
+		"source and target domains"}},
 	{"psd", field{"psd, PSD", "power spectral density"}},
 	{"fft", field{"fft, FFT", "the magnitudes of the fast Fourier transform"}},
 	{"rms", field{"rms, RMS", "root mean square"}},
 	{"db", field{"db, dB", "decibels"}},
-	{"accuracy", field{"accuracy", "the share of test rows that were classified correctly"}},
+	{"accuracy", field{"accuracy", "the fraction of test rows that were classified correctly"}},
 	{"balanced", field{"balanced accuracy", "the accuracy within each class, averaged over the classes"}},
-	{"recall", field{"recall", "the share of one class's test rows that were classified correctly"}},
-	{"alarm", field{"false-alarm rate", "the share of healthy test rows that were taken for a fault"}},
+	{"recall", field{"recall", "the fraction of the test rows of one class that were classified correctly"}},
+	{"alarm", field{"false-alarm rate", "the fraction of healthy test rows that were classified as faulty"}},
 	{"f1", field{"macro F1", "the harmonic mean of precision and recall, averaged over the classes"}},
 	{"auroc", field{"AUROC", "the area under the ROC curve: how often a row of a class is ranked above a row of another"}},
-	{"dissent", field{"dissent", "the share of the members' answers that differ from their vote"}},
-	{"member", field{"member accuracy", "the mean accuracy of a vote's members, or of experts on their own two classes"}},
-	{"tied", field{"tied votes", "the share of test rows on which the experts' votes were tied"}},
-	{"flat", field{"flat", "an estimate from the training rows: the best score that tuning saw"}},
+	{"dissent", field{"dissent", "the fraction of the members' predictions that differ from the result of their vote"}},
+	{"member", field{"member accuracy", "the mean accuracy of the members of a vote, or of each expert on its " +
+		"own two classes"}},
+	{"tied", field{"tied votes", "the fraction of test rows on which the experts' votes were tied"}},
+	{"flat", field{"flat", "an estimate from the training rows: the best validation score during tuning"}},
 	{"nested", field{"nested", "an estimate from the training rows, with the tuning repeated inside each inner fold"}},
 }
 
@@ -59,10 +62,12 @@ func (v *View) terms() (terms []field) {
 		}
 	}
 	return append(terms,
-		field{"unit", "the physical thing that was measured; here, one " + r.Unit},
-		field{"split, fold", "a rule that says which rows train and which test; one such division"},
-		field{"honest, leaky", "a split is leaky if some unit is in both training and test, and else honest"},
-		field{"chance", "the best score of a guess that does not look at the data"},
+		field{"unit", "the physical object that was measured; here, one " + r.Unit},
+		field{"split, fold", "a split is a rule that divides the rows into training rows and test rows; a fold is " +
+			"one such division"},
+		field{"honest, leaky", "a score is leaky if a fold has the same unit in both training and test; it is honest " +
+			"if it is neither leaky nor confounded"},
+		field{"chance", "the best score of a guess that ignores the data"},
 		field{"p (Holm)", "the p-value, corrected by Holm's method for making several tests at once"})
 }
 

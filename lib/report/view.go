@@ -12,11 +12,11 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// A View makes tables and figures of a result. Stored and live results look the same through it.
+// A View makes tables and figures of a result. It works in the same way for stored and newly computed results.
 //
-// It is made for notebooks and scripts, where calls are chained. So a name of a split, a model or
-// a metric that the result lacks stops the program, with a message that lists the names. To handle
-// that error yourself, ask the Result.
+// It is designed for notebooks and scripts, where calls are chained. So an unknown name of a split, a model or a
+// metric stops the program, with a message that lists the valid names. To handle that error yourself, use the
+// methods of the Result.
 type View struct {
 	Result *eval.Result
 
@@ -26,7 +26,7 @@ type View struct {
 	stored            map[string][]Record // by file; nil for a live result
 }
 
-// Of returns the view of a live result.
+// Of returns the view of a newly computed result.
 func Of(r *eval.Result) *View {
 	v := &View{Result: r, cells: r.Cells, counted: counted(r)}
 	if r.Task != nil {
@@ -51,11 +51,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// OnSplits narrows the view to the splits that fit the patterns, in the
-// patterns' order. In a pattern, * stands for any text.
+// OnSplits restricts the view to the splits that match the patterns, in the order of the patterns. In a pattern, *
+// matches any text.
 func (v *View) OnSplits(patterns ...string) *View { return v.narrow("split", patterns, splitOf) }
 
-// ForModels narrows the view to some models, as OnSplits does to splits.
+// ForModels restricts the view to the models that match the patterns, like [View.OnSplits].
 func (v *View) ForModels(patterns ...string) *View { return v.narrow("model", patterns, modelOf) }
 
 func splitOf(c *eval.Cell) string { return c.Split.Name }
@@ -91,13 +91,13 @@ func (v *View) plans() []*eval.Plan {
 	return lists.Keys(v.cells, func(c *eval.Cell) *eval.Plan { return c.Split })
 }
 
-// Splits returns the names of the splits in view.
+// Splits returns the names of the splits in the view.
 func (v *View) Splits() []string { return lists.Keys(v.cells, splitOf) }
 
-// Models returns the names of the models in view.
+// Models returns the names of the models in the view.
 func (v *View) Models() []string { return lists.Keys(v.cells, modelOf) }
 
-// Leaky reports whether a split has a unit on both sides.
+// Leaky reports whether a split has a unit in both training and test.
 func (v *View) Leaky(split string) bool { return must(v.Result.Split(split)).Leaky }
 
 // Score returns a metric of a model on a split.
@@ -153,8 +153,8 @@ func (v *View) shown() func(split, model string) bool {
 	return func(split, model string) bool { return kept[[2]string{split, model}] }
 }
 
-// CSV returns the rows of a table such as "units.csv", but for those that name
-// a split or a model which has been narrowed away.
+// CSV returns the rows of a table such as "units.csv", without the rows of splits and models that are not in the
+// view.
 func (v *View) CSV(file string) []Record {
 	table := must(lists.Find("table", file, tables, func(t resultTable) string { return t.file }))
 	records := v.stored[file]

@@ -51,7 +51,7 @@ func (v *View) cellTitle(c *eval.Cell) string {
 // "leaky" means where that is shown, and any more.
 func (v *View) note(leaky bool, more ...string) string {
 	if leaky && slices.ContainsFunc(v.plans(), isConfounded) {
-		more = append([]string{"Confounded: something other than the fault decides the score; see the audit."}, more...)
+		more = append([]string{"Confounded: something other than the fault reveals the class; see the audit."}, more...)
 		leaky = slices.ContainsFunc(v.plans(), func(p *eval.Plan) bool { return p.Leaky && !p.Confounded })
 	}
 	return smallPrint(v.Result.Simulated, leaky, v.Result.Unit, more...)
@@ -65,7 +65,7 @@ func smallPrint(simulated, leaky bool, unit string, more ...string) string {
 		parts = append(parts, "Simulated data.")
 	}
 	if leaky {
-		parts = append(parts, "Leaky: the same "+unit+" is in training and in test.")
+		parts = append(parts, "Leaky: the same "+unit+" is in both training and test.")
 	}
 	return strings.Join(strings.Fields(strings.Join(append(parts, more...), " ")), " ")
 }
@@ -84,5 +84,6 @@ func sentence(text string) string {
 	return strings.ToUpper(string(first)) + strings.TrimPrefix(text, string(first)) + "."
 }
 
-// Note returns the small print for a figure or a table of your own: "Simulated data." where a task's is, and else "".
+// Note returns the footnote for your own figure or table: "Simulated data." if the task's data is simulated, and ""
+// otherwise.
 func Note(t *task.Task) string { return smallPrint(t.Catalog().Simulated, false, "") }

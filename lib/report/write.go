@@ -15,12 +15,12 @@ import (
 	"github.com/faultlab-go/faultlab/lib/eval"
 )
 
-// Write makes dir hold the files of r in place of any earlier results, and
-// keeps whatever else is in it. Runs may write to one folder at once.
+// Write stores the files of r in dir. It replaces any earlier results, and keeps all other files. Several runs may
+// write to one folder at the same time.
 //
-// The files are written to a hidden folder beside dir, which then takes its
-// place, so dir never holds part of a run or a mixture of two. If the process
-// dies between the two renames, the next [CheckTarget] or Write puts dir back.
+// The files are written to a hidden folder next to dir, which then replaces dir. So dir never contains part of a
+// run or a mixture of two runs. If the process dies between the two renames, the next [CheckTarget] or Write
+// restores dir.
 func Write(r *eval.Result, dir string) error {
 	files, err := Files(r)
 	if err == nil {
@@ -32,8 +32,8 @@ func Write(r *eval.Result, dir string) error {
 	return replace(dir, files)
 }
 
-// CheckTarget recovers from a Write that was killed, and refuses a folder that
-// is in use for something other than results.
+// CheckTarget recovers from a Write that was killed. It returns an error if the folder is used for something other
+// than results.
 func CheckTarget(dir string) error {
 	_, err := openTarget(dir)
 	return err
@@ -77,12 +77,12 @@ func openTarget(dir string) (target, error) {
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("%s holds files that are not results; choose another folder or another name", dir)
+		return "", fmt.Errorf("%s contains files that are not results; choose another folder or another study name", dir)
 	}
 	return "", fmt.Errorf("%w; remove %s or choose another folder", err, dir)
 }
 
-// Visible lists a folder but for hidden names, which file browsers and Jupyter leave everywhere.
+// Visible lists a folder without its hidden files, which file browsers and Jupyter often create.
 func Visible(dir string) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -105,7 +105,7 @@ func replace(dir string, files []File) error {
 	defer os.RemoveAll(staged)
 	for _, f := range files {
 		if err := writeFile(filepath.Join(staged, f.Name), f.Content, 0o666); err != nil {
-			return fmt.Errorf("%s is left as it was: %w", dir, err)
+			return fmt.Errorf("%s was not changed: %w", dir, err)
 		}
 	}
 	defer t.settle()

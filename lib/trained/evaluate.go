@@ -14,11 +14,11 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Evaluate scores the model on a catalog that has its columns of the label and the unit. A recording
-// that Predict refuses is an error, and an answer that is none of the model's classes counts as wrong.
+// Evaluate scores the model on a catalog that has the model's label and unit columns. A recording that Predict
+// rejects is an error, and a prediction that is not one of the model's classes counts as wrong.
 //
-// The score is leaky where a unit has the name of one that the model was trained on, or where
-// the model's file does not name those. NewUnits states that the units are new all the same.
+// The score is leaky if a unit has the same name as a training unit, or if the model's file does not name the
+// training units. Set newUnits to confirm that the units are new anyway.
 func (t *Model) Evaluate(ctx context.Context, c *dataset.Catalog, newUnits bool) (*eval.Result, error) {
 	answers, err := t.Predict(ctx, c)
 	if err != nil {
@@ -59,16 +59,17 @@ func (t *Model) Evaluate(ctx context.Context, c *dataset.Catalog, newUnits bool)
 	warn := func(check, detail, fix string) {
 		r.Audit = append(r.Audit, audit.Finding{Split: r.Splits[0].Name, Check: check, Level: audit.Warning, Detail: detail, Fix: fix})
 	}
-	const vouch = "if these are other units, say so with --new-units"
+	const vouch = "if these are different units, confirm this with --new-units"
 	switch {
 	case len(seen) > 0:
-		warn("units", "the model was trained on units of these names: "+lists.Text(seen), vouch)
+		warn("units", "the model was trained on units with the same names: "+lists.Text(seen), vouch)
 	case t.UnitNames == nil:
 		warn("units", "the model's file does not name the units that it was trained on", vouch)
 	}
 	labels, _ := rows.Column(rows.Spec().Label)
 	if unseen := lists.Filter(labels, func(class string) bool { return !slices.Contains(t.Classes, class) }); len(unseen) > 0 {
-		warn("classes", "the model never learnt the classes "+lists.Text(unseen), "write the labels as in training: "+lists.Text(t.Classes))
+		warn("classes", "the model was not trained on the classes "+lists.Text(unseen), "use the same labels as "+
+			"in training: "+lists.Text(t.Classes))
 	}
 	return r, nil
 }

@@ -14,17 +14,17 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Unknown is the class of input that is far outside the training data. Such an
-// answer has a reason, which tells it from a class of the same name in the data.
+// Unknown is the class of input that is far outside the training data. Such a prediction has a reason, which
+// distinguishes it from a class of the same name in the data.
 const Unknown = "unknown"
 
-// Known is the range of each of a model's features in training, and how far outside it a window may lie.
-// It reads the features and, to know a pure tone, the share of noise. So it ignores the gain if the features do.
+// Known is the range of each of a model's features in training, and how far outside it a window may be. It uses
+// only the features and, to detect a pure tone, the fraction of noise. So it ignores the gain if the features do.
 type Known struct {
-	Limit  float64      `json:"limit"`           // in widths of a range
-	Raw    []RawChannel `json:"raw,omitempty"`   // columns of samples, which count by their summaries
+	Limit  float64      `json:"limit"`           // in multiples of the width of a range
+	Raw    []RawChannel `json:"raw,omitempty"`   // columns of raw samples, which are checked through their summaries
 	Ranges []Range      `json:"ranges"`          // of the other columns, and then of the summaries
-	Noise  []float64    `json:"noise,omitempty"` // of each channel: the least share of noise in a training recording
+	Noise  []float64    `json:"noise,omitempty"` // for each channel, the lowest fraction of noise in a training recording
 }
 
 // A Range is the lowest and highest value of a feature in training, and then its typical size.
@@ -152,7 +152,8 @@ func (k *Known) toneReason(signals []dataset.Signal) string {
 			noise = max(noise, trace.Unpredicted(x[part*max(0, len(x)-512)/3:]))
 		}
 		if factor*noise < k.Noise[c] {
-			return fmt.Sprintf("channel %s holds only pure tones: its share of noise is %.2g, and was at least %.2g in training",
+			return fmt.Sprintf("channel %s contains only pure tones: its fraction of noise is %.2g, but it was at "+
+				"least %.2g in training",
 				signals[c].Name, noise, k.Noise[c])
 		}
 	}
@@ -173,7 +174,7 @@ func (k *Known) check(columns, channels int) error {
 	}
 	invalid := func(r Range) bool { return r[0] > r[1] || r[2] <= 0 }
 	if len(k.Ranges) != measures || len(k.Noise) > channels || k.Limit <= 0 || slices.ContainsFunc(k.Ranges, invalid) {
-		return errors.New("it lacks a limit, or a range for each feature")
+		return errors.New("a limit or the range of a feature is missing")
 	}
 	return nil
 }

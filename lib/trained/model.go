@@ -1,5 +1,5 @@
-// Package trained fits a model to all the rows of a task, stores it with all that it
-// takes to apply it, and applies it to new recordings.
+// Package trained fits a model to all the rows of a task, stores it with everything that is needed to apply it, and
+// applies it to new recordings.
 package trained
 
 import (
@@ -31,45 +31,44 @@ const Format = 2
 // Limits on the file of a trained model.
 const (
 	MaxBytes = 512 << 20
-	MaxDepth = 32      // lists and objects within each other
+	MaxDepth = 32      // levels of nested lists and objects
 	MaxParts = 1 << 23 // lists, objects and nulls
 	MaxHead  = 1 << 18 // names and values outside the columns and the classifier
 )
 
-// A Model is a classifier with all that it takes to apply it to new
-// recordings. Its file is this struct in JSON. Get one from [Fit] or
-// [Read], and leave its fields as they are.
+// A Model is a classifier with everything that is needed to apply it to new recordings. Its file is this struct in
+// JSON. Get one from [Fit] or [Read], and do not change its fields.
 type Model struct {
 	Format    int             `json:"faultlab_model"`
-	Code      string          `json:"code"` // lib.Identity, for the record
+	Code      string          `json:"code"` // lib.Identity, for information only
 	Study     string          `json:"study"`
 	Model     string          `json:"model"`
-	Honest    *HonestScore    `json:"honest_score"` // nil where no split of all the recordings tests it on new units
+	Honest    *HonestScore    `json:"honest_score"` // nil if no split of all the recordings tests it on new units
 	Simulated bool            `json:"simulated"`
 	Audit     []audit.Finding `json:"audit,omitempty"` // of the data and the honest split
-	Windows   int             `json:"windows"`         // that it was fitted to
+	Windows   int             `json:"windows"`         // the number of training windows
 	Units     int             `json:"units"`
 
 	Label   string   `json:"label"` // the catalog's columns, which no feature may read
 	Unit    string   `json:"unit"`
 	Classes []string `json:"classes"`
-	Detect  string   `json:"detect,omitempty"` // the healthy class, where it was trained on that alone
+	Detect  string   `json:"detect,omitempty"` // the healthy class, if the model was trained on that class only
 
 	Framing task.Framing `json:"framing"`
-	// Rates holds each channel's rate in Hz, or 0 where it was unknown. Where
-	// Framing resamples, it is the lowest that a recording may have.
+	// Rates contains each channel's rate in Hz, or 0 if it was unknown. If Framing resamples, it is the lowest rate
+	// that a recording may have.
 	Rates []float64 `json:"rates"`
-	// Sizes holds each channel's fewest and most samples or pixels, where recordings are taken whole.
+	// Sizes contains each channel's minimum and maximum number of samples or pixels, if whole recordings are used.
 	Sizes    [][2]int          `json:"sizes,omitempty"`
-	Steps    feature.Steps     `json:"steps,omitzero"` // without any noise that training had
+	Steps    feature.Steps     `json:"steps,omitzero"` // without any noise that was added in training
 	Features []FeatureSet      `json:"features"`
 	Kind     string            `json:"kind"`
 	Settings param.Values      `json:"settings"`            // fixed and tuned
 	Own      map[string]string `json:"own_kinds,omitempty"` // its keys are the kinds that were defined outside the library
-	Probe    *Probe            `json:"probe,omitempty"`     // where there are such kinds
+	Probe    *Probe            `json:"probe,omitempty"`     // set only if there are such kinds
 
-	UnitNames  []string        `json:"unit_names,omitempty"` // that it was trained on
-	Known      *Known          `json:"known,omitempty"`      // nil in format 1, and for a detector: then no answer is [Unknown]
+	UnitNames  []string        `json:"unit_names,omitempty"` // the training units
+	Known      *Known          `json:"known,omitempty"`      // nil in format 1 and for a detector; then no prediction is [Unknown]
 	Columns    []string        `json:"columns,omitempty"`
 	Classifier json.RawMessage `json:"classifier,omitempty"`
 
@@ -77,12 +76,12 @@ type Model struct {
 	sets       []feature.Set
 }
 
-// An HonestScore is how the recipe of a model, tuning included, did on the windows of new units.
+// An HonestScore is the score of a model's recipe, including its tuning, on the windows of new units.
 type HonestScore struct {
 	Split    string      `json:"split"`
 	Metric   string      `json:"metric"`
 	Value    float64     `json:"value"`
-	Interval *[2]float64 `json:"interval"` // 95%, over units; nil where they are too few
+	Interval *[2]float64 `json:"interval"` // 95%, over units; nil if there are too few units
 }
 
 // String writes the score with its interval and its split.
@@ -118,8 +117,8 @@ func (t *Model) Write(w io.Writer) error {
 }
 
 var (
-	errNoLoader  = errors.New("its kind cannot be stored, since it is no model.Loader")
-	errNoModel   = errors.New("this is no model; `faultlab train` writes one")
+	errNoLoader  = errors.New("this kind of model cannot be saved, because it does not implement model.Loader")
+	errNoModel   = errors.New("this file is not a model; `faultlab train` writes a model file")
 	errModelSize = fmt.Errorf("a model may have at most %d bytes; knn and svm store training rows, so use fewer windows or features", MaxBytes)
 )
 
@@ -160,7 +159,8 @@ func Parse(text []byte, kinds Kinds) (*Model, error) {
 	}
 	was, now := slices.Sorted(maps.Keys(t.Own)), slices.Sorted(maps.Keys(kinds.own(t.Kind, t.Features)))
 	if !slices.Equal(was, now) {
-		return nil, fmt.Errorf("the model was trained with the kinds %q defined in Go, and here they are %q; read it with the Options that trained it", was, now)
+		return nil, fmt.Errorf("the model was trained with the kinds %q defined in Go, but the kinds defined now are "+
+			"%q; read it with the Options that were used for training", was, now)
 	}
 	t.upgrade()
 	for _, f := range t.Features {
@@ -202,7 +202,8 @@ func checkModelFile(text []byte) error {
 	for parts, head, field := 0, 0, ""; ; {
 		token, err := d.ReadToken()
 		if err != nil {
-			return fmt.Errorf("the model is damaged or cut short at byte %d; copy or train it again", d.InputOffset())
+			return fmt.Errorf("the model is damaged or truncated at byte %d; copy it again or "+
+				"train it again", d.InputOffset())
 		}
 		if kind := token.Kind(); kind == '[' || kind == '{' || kind == 'n' {
 			parts++
@@ -212,11 +213,14 @@ func checkModelFile(text []byte) error {
 		}
 		switch depth := d.StackDepth(); {
 		case field == mark && !knownFormat(token.String()):
-			return fmt.Errorf("the model has format %.20q, and this release reads formats 1 to %d; use a newer faultlab", token.String(), Format)
+			return fmt.Errorf("the model has format %.20q, but this release reads formats 1 to %d; use a newer faultlab",
+				token.String(), Format)
 		case depth > MaxDepth || parts > MaxParts:
-			return fmt.Errorf("a model may have at most %d lists and objects, %d deep", MaxParts, MaxDepth)
+			return fmt.Errorf("a model may have at most %d lists and objects, nested at most %d levels deep",
+				MaxParts, MaxDepth)
 		case head > MaxHead:
-			return fmt.Errorf("a model may have at most %d names and values beside its columns and classifier", MaxHead)
+			return fmt.Errorf("a model may have at most %d names and values, not counting its columns "+
+				"and classifier", MaxHead)
 		case depth == 0:
 			return nil
 		case depth == 1:
@@ -234,13 +238,13 @@ func (t *Model) check() error {
 	case t.Format == 0:
 		return errors.New("it has no version")
 	case len(t.Classes) < 2 || len(t.Classes) > task.MaxClasses:
-		return fmt.Errorf("it has %d classes, and may have 2 to %d", len(t.Classes), task.MaxClasses)
+		return fmt.Errorf("it has %d classes, but must have 2 to %d", len(t.Classes), task.MaxClasses)
 	case len(t.Features) == 0 || len(t.Columns) < len(t.Features):
-		return errors.New("it lacks features")
+		return errors.New("it has no features")
 	case len(t.Rates) != channels || slices.ContainsFunc(t.Rates, func(rate float64) bool { return rate < 0 }):
-		return errors.New("it lacks a rate for each channel")
+		return errors.New("it does not have one rate per channel")
 	case t.Framing.Window == 0 && len(t.Sizes) != channels:
-		return errors.New("it lacks a size for each channel")
+		return errors.New("it does not have one size per channel")
 	}
 	return errors.Join(t.Framing.Validate(), t.Steps.Validate(), t.Known.check(len(t.Columns), channels), lists.Unique("class", t.Classes))
 }

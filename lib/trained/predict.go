@@ -16,29 +16,29 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// An Answer is what a trained model says of one recording.
+// An Answer is a trained model's prediction for one recording.
 type Answer struct {
 	Recording string         `json:"recording"`
-	Class     string         `json:"class"`             // that most windows get; a tie goes to the highest summed score
-	Share     float64        `json:"share"`             // of the windows that get it, which is no probability
-	Warning   string         `json:"warning,omitempty"` // of a dead or clipped channel, or a doubt about the file
-	Reason    string         `json:"reason,omitempty"`  // why it is [Unknown], which it is if more than half of its windows are
+	Class     string         `json:"class"`             // the class of most windows; in a tie, the one with the highest total score
+	Share     float64        `json:"share"`             // the fraction of windows with that class; it is not a probability
+	Warning   string         `json:"warning,omitempty"` // about a dead or clipped channel, or a possible problem in the file
+	Reason    string         `json:"reason,omitempty"`  // why the class is [Unknown], which happens if more than half of the windows are
 	Windows   []WindowAnswer `json:"windows"`
 }
 
-// A WindowAnswer is what a trained model says of one window.
+// A WindowAnswer is a trained model's prediction for one window.
 type WindowAnswer struct {
 	Start  int       `json:"start"` // in samples, after any resampling
 	Class  string    `json:"class"`
-	Scores []float64 `json:"scores"`           // of each class, higher for likelier; nil where the model gives none
-	Reason string    `json:"reason,omitempty"` // why it is [Unknown]; then it has no scores
+	Scores []float64 `json:"scores"`           // one per class, higher if more likely; nil if the model gives no scores
+	Reason string    `json:"reason,omitempty"` // why the class is [Unknown]; the window then has no scores
 }
 
-// ErrUnknownRate marks a recording that is refused because its rate is not known.
+// ErrUnknownRate marks a recording that is rejected because its rate is not known.
 var ErrUnknownRate = errors.New("its rate is unknown")
 
-// Predict classifies each recording of c. It returns the answers for those that
-// it accepts, and an error that names each one that it refuses.
+// Predict classifies each recording of c. It returns the predictions for the recordings that it accepts, and an
+// error that names each one that it rejects.
 func (t *Model) Predict(ctx context.Context, c *dataset.Catalog) ([]Answer, error) {
 	label, _ := c.Column(t.Label) // new recordings seldom have either
 	unit, _ := c.Column(t.Unit)
@@ -207,7 +207,8 @@ func (t *Model) admit(raw []dataset.Signal) (signals []dataset.Signal, length in
 	}
 	for c := 0; t.Framing.Window == 0 && c < len(signals); c++ {
 		if size, span := task.SizeOf(signals[c]), t.Sizes[c]; float64(size) < 0.9*float64(span[0]) || float64(size) > 1.1*float64(span[1]) {
-			return nil, 0, fmt.Errorf("channel %s has %d samples or pixels, and the model takes recordings whole and was trained on %d to %d",
+			return nil, 0, fmt.Errorf("channel %s has %d samples or pixels, but the model uses whole recordings and "+
+				"was trained on sizes from %d to %d",
 				signals[c].Name, size, span[0], span[1])
 		}
 	}
@@ -221,18 +222,20 @@ func (t *Model) checkRate(rate, trained float64) error {
 	case rate == 0:
 		return fmt.Errorf("%w, and the model was trained at %s", ErrUnknownRate, task.Hertz(cmp.Or(t.Framing.Rate, trained)))
 	case trained == 0:
-		return fmt.Errorf("it is at %s, and the model was trained with no rate; state the rate in the catalog and train again", task.Hertz(rate))
+		return fmt.Errorf("its rate is %s, but the model was trained without a rate; give the rate in the catalog "+
+			"and train again", task.Hertz(rate))
 	case resamples:
-		return fmt.Errorf("it is at %s, and the model needs at least %s", task.Hertz(rate), task.Hertz(trained))
+		return fmt.Errorf("its rate is %s, but the model needs at least %s", task.Hertz(rate), task.Hertz(trained))
 	}
-	return fmt.Errorf("it is at %s, and the model was trained at %s; to resample, set rate in [data] and train again", task.Hertz(rate), task.Hertz(trained))
+	return fmt.Errorf("its rate is %s, but the model was trained at %s; to resample, set rate in [data] and train again",
+		task.Hertz(rate), task.Hertz(trained))
 }
 
 func (t *Model) features(windows task.Windows) (_ [][]float64, err error) {
 	windows.Framing = t.Framing
 	table, err := windows.Features(t.sets, func(width int) error {
 		if width > len(t.Columns) && len(windows.Starts) > 1 { // a set with more features than the whole model stops after one window
-			return fmt.Errorf("it gives %d features, and the model has %d", width, len(t.Columns))
+			return fmt.Errorf("it gives %d features, but the model expects %d", width, len(t.Columns))
 		}
 		return nil
 	})
@@ -241,7 +244,8 @@ func (t *Model) features(windows task.Windows) (_ [][]float64, err error) {
 	}
 	x, columns := table.Rows, table.Columns
 	if !slices.EqualFunc(columns, t.Columns, strings.EqualFold) {
-		return nil, fmt.Errorf("its %d features are not the model's %d; these are in only one of the two: %s", len(columns), len(t.Columns), lists.Text(unshared(columns, t.Columns)))
+		return nil, fmt.Errorf("its %d features differ from the model's %d; these are in only one of the two: %s",
+			len(columns), len(t.Columns), lists.Text(unshared(columns, t.Columns)))
 	}
 	return x, nil
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// A Probe is what a model with code of the user's own made of a fixed window of noise, when it was trained.
-// The file holds no code, so this is how an edit to that code is noticed.
+// A Probe is the output of a model that uses the user's own code, for a fixed window of noise, at the time of
+// training. The file contains no code, so the probe is used to detect a change in that code.
 type Probe struct {
-	Attr   map[string]string `json:"attributes"` // of the first recording, for features that read the speed or the like
+	Attr   map[string]string `json:"attributes"` // of the first recording, for features that use an attribute such as the speed
 	Values []float64         `json:"values"`     // the features, and then the classes' scores
 }
 

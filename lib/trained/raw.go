@@ -10,8 +10,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// A RawChannel is the columns, from From to before To, that hold the samples of one channel.
-// One sample says little of a window, so [Known] reads summaries of them.
+// A RawChannel is the range of columns, from From up to but not including To, that contains the samples of one
+// channel. One sample says little about a window, so [Known] uses summaries of them.
 type RawChannel struct {
 	Name string `json:"name"`
 	From int    `json:"from"`
@@ -34,7 +34,7 @@ func rawChannels(rows *task.Task) (channels []RawChannel) {
 	return channels
 }
 
-var summaryNames = [...]string{"mean", "standard deviation", "kurtosis", "relative step size", "share of noise"}
+var summaryNames = [...]string{"mean", "standard deviation", "kurtosis", "relative step size", "fraction of noise"}
 
 // summarise returns the values of summaryNames. The share of noise is what the
 // best fit of a sample to its two neighbours leaves, which is nothing for a pure tone.

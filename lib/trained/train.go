@@ -21,8 +21,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Fit tunes the job's model at index i with units held out, and fits it to every recording.
-// Its honest score is the very score that the job gives it on a split of new units.
+// Fit tunes the job's model at index i with units held out, and fits it to every recording. Its honest score is
+// exactly the score that the job gives it on a split of new units.
 func Fit(ctx context.Context, job *eval.Job, i int, recipe Recipe, kinds Kinds) (*Model, error) {
 	m := job.Models[i]
 	if _, ok := m.Grid[0].(model.Loader); !ok {
@@ -152,7 +152,8 @@ func (t *Model) store(fitted model.Classifier, rows *task.Task, kinds Kinds) (_ 
 	}
 	after, err := t.classifier.Predict(x)
 	if err != nil || !reflect.DeepEqual(before, after) {
-		return nil, cmp.Or(err, errors.New("once stored it gives other answers; encoding/json must write all of its classifier, and Load restore it"))
+		return nil, cmp.Or(err, errors.New("the saved model predicts differently from the fitted one; encoding/json "+
+			"must write all of its classifier, and Load must restore it"))
 	}
 	isImage := func(channel trace.Trace) bool { return channel.Samples == 0 }
 	if len(t.Own) > 0 && !slices.ContainsFunc(rows.Surveys()[0].Traces, isImage) {

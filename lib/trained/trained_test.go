@@ -339,16 +339,16 @@ func TestUnlikeRecordingsAreRefused(t *testing.T) {
 	}{
 		{fixed, hum(64, 1001, 1), "quiet"},
 		{fixed, hum(64, 1000, 0), "channel x is dead"},
-		{fixed, hum(64, 2000, 1), "at 2000 Hz, and the model was trained at 1000 Hz"},
+		{fixed, hum(64, 2000, 1), "is 2000 Hz, but the model was trained at 1000 Hz"},
 		{fixed, hum(64, 0, 1), "rate is unknown"},
 		{fixed, hum(63, 1000, 1), "shorter than a window"},
 		{fixed, hum(64, 1000, math.NaN()), "sample 1 is NaN"},
 		{resampling, hum(256, 2000, 1), "{64 quiet"},
 		{resampling, hum(256, 500, 1), "needs at least 1000 Hz"},
 		{whole, hum(125, 1000, 4), "loud"},
-		{whole, hum(200, 1000, 4), "trained on 100 to 120"},
+		{whole, hum(200, 1000, 4), "sizes from 100 to 120"},
 		{unknown, hum(64, 0, 4), "loud"},
-		{unknown, hum(64, 1000, 4), "trained with no rate"},
+		{unknown, hum(64, 1000, 4), "trained without a rate"},
 	} {
 		if got := fmt.Sprint(classify(t.Context(), c.model, c.signals)); !strings.Contains(got, c.want) {
 			t.Errorf("got %s, want %s", got, c.want)
@@ -391,15 +391,15 @@ func TestOwnKindsMustMatch(t *testing.T) {
 func TestDamagedModelIsRefused(t *testing.T) {
 	good := string(fileOf(t, readSample(t, "knn")))
 	for text, want := range map[string]string{
-		"name = 'study'":   "no model",
-		good[:len(good)/2]: "cut short",
+		"name = 'study'":   "not a model",
+		good[:len(good)/2]: "truncated",
 		good + good:        "damaged",
 		strings.Replace(good, `"faultlab_model": 1`, `"faultlab_model": 3, "classes": {}`, 1): `format "3"`,
 		strings.Replace(good, `"window": 64`, `"window": -64`, 1):                             "damaged",
 		strings.Replace(good, `"loud",`, `"loud", "louder",`, 1):                              "cannot be restored",
 		strings.Replace(good, `"kind": "knn"`, `"kind": "svm"`, 1):                            "unknown setting",
-		`{"faultlab_model": 1, "classifier": ` + strings.Repeat("[", 1000):                    "32 deep",
-		`{"faultlab_model": 1, "features": [` + strings.Repeat("0,", trained.MaxHead):         "beside its columns",
+		`{"faultlab_model": 1, "classifier": ` + strings.Repeat("[", 1000):                    "32 levels deep",
+		`{"faultlab_model": 1, "features": [` + strings.Repeat("0,", trained.MaxHead):         "not counting its columns",
 	} {
 		if _, err := parseModel([]byte(text), experiment.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -19,7 +19,7 @@ func auditCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit MANIFEST",
-		Short: "Look for leaks and confounds, and exit with 1 where there is one",
+		Short: "Check a study for leaks and confounds; exit with status 1 if any is found",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			m, err := experiment.Read(paths[0])
@@ -56,7 +56,7 @@ func describeFindings(found []audit.Finding) string {
 		case !f.Expected:
 			fmt.Fprintf(&text, "%s in %s: %s\n  fix: %s\n", f.Level, cmp.Or(f.Split, "the data"), f.Detail, f.Fix)
 		case f.Check == audit.UnitsCheck:
-			fmt.Fprintf(&text, "split %s is leaky by design, and its scores are marked so: %s\n", f.Split, f.Detail)
+			fmt.Fprintf(&text, "split %s is leaky by design, and its scores are marked as leaky: %s\n", f.Split, f.Detail)
 		}
 	}
 	switch {

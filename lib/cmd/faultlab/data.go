@@ -20,16 +20,19 @@ func dataCommand() *cobra.Command {
 		RunE:  listData,
 	}
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the sets, their licences and how much of each is here", Args: cobra.NoArgs, RunE: listData},
-		&cobra.Command{Use: "fetch [SET...]", Short: "Download what is missing or altered (default: of every set)", RunE: fetchData},
-		&cobra.Command{Use: "check [SET...]", Short: "Compare files with their checksums (default: all that are here)", RunE: checkData},
+		&cobra.Command{Use: "list", Short: "List the data sets, their licences and how many of their files " +
+			"are downloaded", Args: cobra.NoArgs, RunE: listData},
+		&cobra.Command{Use: "fetch [SET...]", Short: "Download missing or altered files (default: for " +
+			"all data sets)", RunE: fetchData},
+		&cobra.Command{Use: "check [SET...]", Short: "Compare files with their checksums (default: all " +
+			"downloaded files)", RunE: checkData},
 	)
 	return cmd
 }
 
 func listData(cmd *cobra.Command, _ []string) error {
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "set\tfiles here\tMB\tlicence\twhat")
+	fmt.Fprintln(w, "set\tdownloaded\tMB\tlicence\tdescription")
 	for _, set := range data.Sets() {
 		files, err := dataset.Store{}.Files(set.Name)
 		if err != nil {

@@ -40,7 +40,8 @@ func evaluateCommand() *cobra.Command {
 			return printResult(cmd.OutOrStdout(), r, dir)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "out", "the folder in which the results get their own")
-	cmd.Flags().BoolVar(&newUnits, "new-units", false, "state that no unit of the catalog was in training, whatever their names")
+	cmd.Flags().StringVar(&out, "out", "out", "the folder in which to create the folder of results")
+	cmd.Flags().BoolVar(&newUnits, "new-units", false, "confirm that no unit of the catalog was used in training, "+
+		"even if the names are the same")
 	return jobsFlag(cmd)
 }

@@ -18,7 +18,7 @@ func explainCommand() *cobra.Command {
 	var name, split, out string
 	cmd := &cobra.Command{
 		Use:   "explain MANIFEST",
-		Short: "Draw a map of a model's features, and which of them it needs on new units",
+		Short: "Draw a map of a model's features, and their importance on new units",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			s, err := openStudy(cmd, paths[0])
@@ -53,7 +53,7 @@ func explainCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&name, "model", "", "the `NAME` of the manifest's model (default: the first)")
 	cmd.Flags().StringVar(&split, "split", "", "the `NAME` of the split (default: the first that tests new units)")
-	cmd.Flags().StringVar(&out, "out", "out", "the folder of the figures")
+	cmd.Flags().StringVar(&out, "out", "out", "the folder in which to write the figures")
 	return jobsFlag(cmd)
 }
 
@@ -64,7 +64,7 @@ func honestSplit(plans []*eval.Plan, name string) (*eval.Plan, error) {
 	}
 	honest := lists.Filter(plans, func(p *eval.Plan) bool { return !p.Leaky })
 	if len(honest) == 0 {
-		return nil, errors.New("no split of the manifest tests only new units; faultlab audit says what to change")
+		return nil, errors.New("no split of the manifest tests only new units; run faultlab audit to see what to change")
 	}
 	return honest[0], nil
 }

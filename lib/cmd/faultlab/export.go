@@ -10,7 +10,7 @@ func featuresCommand() *cobra.Command {
 	var sets []string
 	cmd := &cobra.Command{
 		Use:   "features MANIFEST",
-		Short: "Print a study's features as CSV, a row a window",
+		Short: "Print a study's features as CSV, one row per window",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			s, err := openStudy(cmd, paths[0])
@@ -31,7 +31,7 @@ func featuresCommand() *cobra.Command {
 func foldsCommand() *cobra.Command {
 	return jobsFlag(&cobra.Command{
 		Use:   "folds MANIFEST",
-		Short: "Print a study's folds as CSV, a row for each window of each fold",
+		Short: "Print a study's folds as CSV, one row per window and fold",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			s, err := openStudy(cmd, paths[0])

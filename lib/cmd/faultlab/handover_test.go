@@ -17,7 +17,7 @@ func TestVerifyFindsWhatRunWrote(t *testing.T) {
 	expect(t, "run --out results experiments/a/own.toml", 0)
 	expect(t, "verify experiments/a/own.toml", 0, "results/own: identical")
 	expect(t, "verify experiments/a/own.toml --data experiments", 2)
-	expect(t, "verify experiments", 1, "holds no results")
+	expect(t, "verify experiments", 1, "contains no results")
 
 	for _, lost := range []string{"r2.csv", "catalog.csv"} {
 		must(t, os.Remove("experiments/a/"+lost))

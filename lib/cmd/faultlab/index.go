@@ -15,7 +15,7 @@ func indexCommand() *cobra.Command {
 	var pattern string
 	cmd := &cobra.Command{
 		Use:   "index DIR",
-		Short: "Sum up the studies in a folder of results, in index.html and README.md",
+		Short: "Summarise the studies in a folder of results, in index.html and README.md",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			papers, err := report.ReadPapers(pattern)
@@ -29,6 +29,7 @@ func indexCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&pattern, "papers", defaultPapers, "a `PATTERN` of TOML files, each of which groups some studies")
+	cmd.Flags().StringVar(&pattern, "papers", defaultPapers, "a `PATTERN` that matches TOML files; each file "+
+		"describes one paper and lists its studies")
 	return cmd
 }

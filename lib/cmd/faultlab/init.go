@@ -34,15 +34,20 @@ func initCommand() *cobra.Command {
 		},
 	}
 	f := cmd.Flags()
-	f.StringVar(&o.Pattern, "pattern", "", "take columns from the paths, as in '{fault}_{bearing}_{load}'; * skips text")
-	f.StringVar(&o.Regex, "regex", "", "take columns from the named groups of a regular `expression`")
-	f.StringArrayVar(&o.Maps, "map", nil, "turn `codes` into labels: fault:IR=inner,OR=outer or fault=bearing:'KA*=outer'")
-	f.StringVar(&o.Label, "label", "", "the `column` of the class")
-	f.StringVar(&o.Unit, "unit", "", "the `column` of the physical unit, or several, as in fault+size")
-	f.StringArrayVar(&o.Exclude, "exclude", nil, "leave out the files or folders of this `name`; * stands for any text")
-	f.StringArrayVar(&o.Include, "include", nil, "take only the files or folders of this `name`, and all of them")
-	f.StringSliceVar(&o.Channels, "channel", nil, "use the channels of these `names`, not those that init would choose")
-	f.StringVar(&o.EachChannel, "each-channel", "", "make each channel a recording, with its name in this new `column`")
+	f.StringVar(&o.Pattern, "pattern", "", "read columns from the file paths, as in '{fault}_{bearing}_{load}'; "+
+		"* skips text")
+	f.StringVar(&o.Regex, "regex", "", "read columns from the file paths with the named groups of a regular `expression`")
+	f.StringArrayVar(&o.Maps, "map", nil, "convert `codes` to labels, as in fault:IR=inner,OR=outer or "+
+		"fault=bearing:'KA*=outer'")
+	f.StringVar(&o.Label, "label", "", "the `column` that contains the class")
+	f.StringVar(&o.Unit, "unit", "", "the `column` that identifies the physical unit, or several columns, as "+
+		"in fault+size")
+	f.StringArrayVar(&o.Exclude, "exclude", nil, "skip files and folders with this `name`; * matches any text")
+	f.StringArrayVar(&o.Include, "include", nil, "use only files and folders with this `name`, even those that "+
+		"init would skip")
+	f.StringSliceVar(&o.Channels, "channel", nil, "use the channels with these `names` (default: init chooses them)")
+	f.StringVar(&o.EachChannel, "each-channel", "", "treat each channel as a separate recording, and put its name in "+
+		"this new `column`")
 	f.BoolVar(&dryRun, "dry-run", false, "show what init finds, and write nothing")
 	readingFlags(cmd, &o.Reading)
 	return cmd
@@ -53,7 +58,8 @@ func initFolder(cmd *cobra.Command, dir string, o draft.Options, dryRun bool) er
 	catalog, manifest := filepath.Join(dir, "catalog.csv"), filepath.Join(dir, "study.toml")
 	for _, path := range []string{catalog, manifest} {
 		if _, err := os.Lstat(path); err == nil && !dryRun {
-			return fmt.Errorf("%s exists, and init never overwrites; to start again, delete or move %s and %s",
+			return fmt.Errorf("%s already exists, and init never overwrites files; to start again, delete or "+
+				"move %s and %s",
 				path, filepath.Base(catalog), filepath.Base(manifest))
 		}
 	}
@@ -74,7 +80,7 @@ func initFolder(cmd *cobra.Command, dir string, o draft.Options, dryRun bool) er
 		return err
 	}
 	if d.Table != "" {
-		fmt.Fprintf(out, "Wrote %s, taking %s as a ready feature table, with one example per row.\n", manifest, d.Table)
+		fmt.Fprintf(out, "Wrote %s. It uses %s as a feature table, with one sample per row.\n", manifest, d.Table)
 	} else {
 		if err := createFile(catalog, d.WriteCSV); err != nil {
 			return errors.Join(err, os.Remove(manifest))
@@ -133,26 +139,29 @@ func (s starter) describe(out io.Writer) {
 func (s starter) listGaps(out io.Writer) {
 	var gaps []string
 	if s.Unit == "" {
-		gaps = append(gaps, "unit, in the manifest: the column that says which physical bearing, cylinder or machine\n"+
-			"  a recording came from. Only you know that, and the honest score depends on it. To join columns,\n"+
-			"  write fault+size. If a class has only one unit, start again with --unit, which plans for that.")
+		gaps = append(gaps, "unit, in the manifest: the column that says which physical bearing, cylinder or "+
+			"machine\n  a recording came from. Only you know this, and the honest score depends on it. To join "+
+			"columns,\n  write fault+size. If a class has only one unit, start again with --unit to get suitable splits.")
 	}
 	if s.Label == "" {
-		gaps = append(gaps, "label, in the manifest: the column of the class. Or start again with --label.")
+		gaps = append(gaps, "label, in the manifest: the column that contains the class. Or start again with --label.")
 	}
 	if len(s.Attributes) == 0 {
-		gaps = append(gaps, "columns for these, in the catalog. Or start again with --pattern or --regex.")
+		gaps = append(gaps, "columns for these keys, in the catalog. Or start again with --pattern or --regex.")
 	}
 	if slices.Contains(s.Rates, 0) {
-		gaps = append(gaps, "rate, in the catalog, in Hz: not every file states its own. Or start again with --rate.")
+		gaps = append(gaps, "rate, in the catalog, in Hz: some files do not state their sampling rate. Or start "+
+			"again with --rate.")
 	}
 	if s.Resample > 0 {
-		gaps = append(gaps, fmt.Sprintf("rate, in the manifest: the files' rates differ, so resample them to one, such as %v.", s.Resample))
+		gaps = append(gaps, fmt.Sprintf("rate, in the manifest: the files have different rates, so choose one to "+
+			"resample them to, such as %v.", s.Resample))
 	}
 	if s.Table != "" {
-		gaps = append(gaps, "use, in the manifest: the columns that are features, among "+lists.Text(s.Attributes)+".")
+		gaps = append(gaps, "use, in the manifest: the columns to use as features. "+
+			"Choose from "+lists.Text(s.Attributes)+".")
 	}
 	if len(gaps) > 0 {
-		fmt.Fprintf(out, "\nLeft to fill in:\n- %s\n", strings.Join(gaps, "\n- "))
+		fmt.Fprintf(out, "\nYou still need to fill in:\n- %s\n", strings.Join(gaps, "\n- "))
 	}
 }

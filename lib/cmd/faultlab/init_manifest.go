@@ -85,8 +85,9 @@ func (s *starter) planSplits() {
 		return
 	}
 	if len(s.Shared) < len(classes) {
-		s.Caveat = fmt.Sprintf("There is only one unit of %s. Its recordings are cut by time and lie on both sides, "+
-			"so the scores are leaky. The other classes are tested on new units.", lists.Text(s.Shared))
+		s.Caveat = fmt.Sprintf("There is only one unit of %s. Its recordings are divided by time and are in both "+
+			"training and test, so the scores are leaky. The other classes are tested on new units.",
+			lists.Text(s.Shared))
 		return
 	}
 	s.Shared, s.OneUnit = nil, true
@@ -102,9 +103,9 @@ func (s *starter) planSplits() {
 			s.Conditions = append(s.Conditions, column)
 		}
 	}
-	s.Caveat = fmt.Sprintf("Each class has only one unit, so this is no test of new units: a model may learn the unit "+
-		"and not the fault. The study holds out %s instead.",
-		strings.Join(append(slices.Clone(s.Conditions), "stretches of time"), ", and "))
+	s.Caveat = fmt.Sprintf("Each class has only one unit, so this study cannot test new units: a model may learn the "+
+		"unit instead of the fault. The study holds out %s instead.",
+		strings.Join(append(slices.Clone(s.Conditions), "periods of time"), ", and "))
 }
 
 func (s starter) writeManifest(out io.Writer) error {

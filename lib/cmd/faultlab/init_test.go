@@ -50,9 +50,9 @@ func fillInAndRun(t *testing.T, manifest string) {
 
 func TestInit(t *testing.T) {
 	inFolderOf(t, rigFiles())
-	expect(t, "init rig$ --pattern {a}-{b}", 1, "does not fit")
+	expect(t, "init rig$ --pattern {a}-{b}", 1, "does not match")
 	expect(t, "init rig$ --rate -1", 2)
-	expect(t, "init rig$ --pattern {fault}_{bearing} --rate 8000", 0, "(4 recordings)", "left out loads.csv", "sample (constant, or a clock", "- unit", "run 'rig$")
+	expect(t, "init rig$ --pattern {fault}_{bearing} --rate 8000", 0, "(4 recordings)", "skipped loads.csv", "sample (constant, or a clock", "- unit", "run 'rig$")
 	fileWith(t, "rig$/catalog.csv", "file,fault,bearing,rate\n", "inner_b3.csv,inner,b3,8000\n")
 	fileWith(t, "rig$/study.toml", `label = "fault"`, `channels = ["accel"]`, "window = 512")
 	expect(t, "run rig$/study.toml", 1, "needs unit")
@@ -73,7 +73,7 @@ func TestInitPlansForClassesWithOneUnit(t *testing.T) {
 	for flags, c := range map[string]struct{ manifest, split string }{
 		"--unit fault+size":                  {`shared = ["N"]`, "by-unit"},
 		"--unit fault":                       {`hold_out = "rpm"`, "by-rpm"},
-		"--unit fault --include *_1_600.csv": {"no test of new units", "by-stretch"},
+		"--unit fault --include *_1_600.csv": {"cannot test new units", "by-stretch"},
 	} {
 		inFolderOf(t, files)
 		t.Setenv("FAULTLAB_CACHE", t.TempDir())
@@ -95,7 +95,7 @@ func tableRows() (rows string) {
 
 func TestInitOfAFeatureTable(t *testing.T) {
 	inFolderOf(t, map[string]string{"f.csv": "fault,bearing,rms\n" + tableRows()})
-	expect(t, "init .", 0, "f.csv as a ready feature table", "- use")
+	expect(t, "init .", 0, "f.csv as a feature table", "- use")
 	fileWith(t, "study.toml", `catalog = "f.csv"`, `label = "fault"`)
 	fillInAndRun(t, "study.toml")
 }
@@ -103,7 +103,7 @@ func TestInitOfAFeatureTable(t *testing.T) {
 func TestInitNeverOverwrites(t *testing.T) {
 	for _, name := range []string{"catalog.csv", "study.toml"} {
 		inFolderOf(t, map[string]string{name: "mine", "a.csv": "x\n1.5\n2\n"})
-		expect(t, "init .", 1, name+" exists")
+		expect(t, "init .", 1, name+" already exists")
 		if entries, _ := os.ReadDir("."); fileWith(t, name) != "mine" || len(entries) != 2 {
 			t.Errorf("with %s there, init left %v", name, entries)
 		}

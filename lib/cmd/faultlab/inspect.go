@@ -18,7 +18,7 @@ import (
 // readingFlags adds the flags that say how to read a signal file.
 func readingFlags(cmd *cobra.Command, o *sigfile.Options) {
 	flags := cmd.Flags()
-	flags.Float64Var(&o.Rate, "rate", 0, "the sampling rate in `Hz`; it is used in place of a rate in the file")
+	flags.Float64Var(&o.Rate, "rate", 0, "the sampling rate in `Hz`; it overrides a rate in the file")
 	flags.StringVar(&o.Time, "time-column", "", "the time `column` of a text file, such as ch1 or 'Time (ms)', or none")
 	flags.StringVar(&o.Encoding, "encoding", "", "the `encoding` of a text file that is not UTF-8, such as windows-1252")
 	cmd.PreRunE = func(*cobra.Command, []string) error {

@@ -18,7 +18,7 @@ func TestInspect(t *testing.T) {
 	expect(t, "inspect latin.csv", 0, "--encoding")
 	expect(t, "inspect latin.csv --encoding windows-1252 --json", 0, `[{"name":"a","samples":2,"rate":20000,`)
 	expect(t, "inspect latin.csv --encoding latin-99", 2, "unknown encoding")
-	expect(t, "inspect ramp.csv --json", 0, "ch1 rises evenly", `"name":"ch2","samples":3,"rate":null`)
+	expect(t, "inspect ramp.csv --json", 0, "ch1 increases evenly", `"name":"ch2","samples":3,"rate":null`)
 	expect(t, "inspect ramp.csv --time-column ch1 --json", 0, `[{"name":"ch2","samples":3,"rate":1000`)
 	expect(t, "inspect timed.csv --rate 500", 0, "the stated rate of 500 Hz is used, but column time (ms) gives 1000 Hz")
 	expect(t, "inspect a.tdms", 1, "a.tdms", "a TDMS file; convert it")

@@ -78,7 +78,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "faultlab: %v\nSee '%s --help'.\n", err, command.CommandPath())
 		return 2
 	case ctx.Err() != nil:
-		fmt.Fprintln(stderr, "faultlab: interrupted; finished work is kept, and a rerun goes on from there")
+		fmt.Fprintln(stderr, "faultlab: interrupted; finished work is saved, so run the command again to continue")
 	default:
 		fmt.Fprintln(stderr, "faultlab:", err)
 	}

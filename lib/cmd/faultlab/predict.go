@@ -29,7 +29,7 @@ func predictCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:     "predict MODEL FILE...",
-		Short:   "Classify new recordings with a model that train saved",
+		Short:   "Classify new recordings with a model that was saved by train",
 		Example: "  faultlab predict rig.model.json new/*.csv --rate 12000 --attr rpm=1750",
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -55,11 +55,13 @@ func predictCommand() *cobra.Command {
 		},
 	}
 	readingFlags(cmd, &files.reading)
-	cmd.Flags().StringSliceVar(&files.names, "channel", nil, "the files' own `NAMES` for the model's channels, in its order")
+	cmd.Flags().StringSliceVar(&files.names, "channel", nil, "the `NAMES` that the files use for the model's "+
+		"channels, in the model's order")
 	cmd.Flags().StringArrayVar(&files.attributes, "attr", nil, "an attribute that a feature reads, as `NAME=VALUE`; may be repeated")
-	cmd.Flags().BoolVar(&catalogs, "catalog", false, "each FILE is a catalog, which gives rates, channels and attributes itself")
-	cmd.Flags().BoolVar(&byWindow, "windows", false, "print one row per window, with the classes' scores")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, which has both recordings and windows")
+	cmd.Flags().BoolVar(&catalogs, "catalog", false, "treat each FILE as a catalog, which gives the rates, channels "+
+		"and attributes")
+	cmd.Flags().BoolVar(&byWindow, "windows", false, "print one row per window, with the score of each class")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the results for both recordings and windows")
 	return jobsFlag(cmd)
 }
 
@@ -81,13 +83,14 @@ func explainRefusals(refused error) error {
 	}
 	lines := strings.Split(refused.Error(), "\n")
 	if len(lines) > most {
-		lines = append(lines[:most], fmt.Sprintf("and %d more recordings were refused", len(lines)-most))
+		lines = append(lines[:most], fmt.Sprintf("and %d more recordings were rejected", len(lines)-most))
 	}
 	if errors.Is(refused, trained.ErrUnknownRate) {
-		lines = append(lines, "State the rate with --rate, or in a catalog's column rate.")
+		lines = append(lines, "Give the sampling rate with --rate, or in the column rate of a catalog.")
 	}
 	if errors.Is(refused, errChannel) {
-		lines = append(lines, "Give the files' own names with --channel or, for a catalog, add --catalog.")
+		lines = append(lines, "Give the channel names that the files use with --channel. If the file is a catalog, "+
+			"add --catalog.")
 	}
 	return errors.New(strings.Join(lines, "\n"))
 }
@@ -104,8 +107,8 @@ type looseFiles struct {
 func (f looseFiles) catalogs(t *trained.Model, paths []string, tables bool) (all []*dataset.Catalog, err error) {
 	switch channels := t.Framing.Channels; {
 	case tables && (f.reading.Rate > 0 || f.reading.Time != "" || f.reading.Encoding != "" || f.names != nil || f.attributes != nil):
-		return nil, usageError{errors.New("--rate, --time-column, --encoding, --channel and --attr are for recordings; " +
-			"in a catalog or feature table, add a column")}
+		return nil, usageError{errors.New("--rate, --time-column, --encoding, --channel and --attr apply only to " +
+			"signal files; for a catalog or feature table, add a column instead")}
 	case tables:
 		for _, path := range paths {
 			c, err := dataset.ReadCatalog(path)
@@ -125,7 +128,8 @@ func (f looseFiles) catalogs(t *trained.Model, paths []string, tables bool) (all
 	for _, pair := range f.attributes {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok || name == "rate" {
-			return nil, usageError{fmt.Errorf("--attr %s: want NAME=VALUE, as in rpm=1750; the rate has a flag of its own", pair)}
+			return nil, usageError{fmt.Errorf("--attr %s: expected NAME=VALUE, as in rpm=1750; for the sampling "+
+				"rate, use --rate", pair)}
 		}
 		attr[name] = value
 	}
@@ -151,7 +155,7 @@ func (f looseFiles) Load(_ context.Context, r dataset.Recording, channels []stri
 	return signals, nil, nil
 }
 
-var errChannel = errors.New("it has no channel")
+var errChannel = errors.New("the file has no channel")
 
 // readByOwnNames reads channels that the file names as given, or as init would match them.
 func readByOwnNames(o sigfile.Options, path string, channels []string) ([]dataset.Signal, error) {
@@ -176,7 +180,7 @@ func readByOwnNames(o sigfile.Options, path string, channels []string) ([]datase
 		// The only channel that can be read may not be the signal.
 		if !slices.Contains(held, name) || len(held) == 1 && len(d.Skipped) > 0 {
 			has := append([]string{fmt.Sprintf("%.200q", strings.Join(held, ", "))}, d.Notes...)
-			return nil, fmt.Errorf("%s: %w %q, and has %s", path, errChannel, channels[c], strings.Join(has, "; "))
+			return nil, fmt.Errorf("%s: %w %q; it has %s", path, errChannel, channels[c], strings.Join(has, "; "))
 		}
 	}
 	return o.ReadChannels(path, own...)

@@ -32,7 +32,7 @@ func runCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var part, parts int
 			if _, err := fmt.Sscanf(shard+"\n", "%d/%d\n", &part, &parts); shard != "" && (err != nil || part < 1 || part > parts) {
-				return usageError{fmt.Errorf("--shard %s: want I/N, with I from 1 to N", shard)}
+				return usageError{fmt.Errorf("--shard %s: expected I/N, with I from 1 to N", shard)}
 			}
 			manifests, err := readManifests(paths)
 			if err != nil {
@@ -51,8 +51,9 @@ func runCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", defaultOut, "the folder in which each study gets its own")
-	cmd.Flags().StringVar(&shard, "shard", "", "fit share `I/N` of the folds into the cache, and write no results")
+	cmd.Flags().StringVar(&out, "out", defaultOut, "the folder in which to create one folder of results per study")
+	cmd.Flags().StringVar(&shard, "shard", "", "fit only part `I/N` of the folds, store it in the cache, and "+
+		"write no results")
 	return jobsFlag(cmd)
 }
 

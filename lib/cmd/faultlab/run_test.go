@@ -61,7 +61,7 @@ func TestRunResumes(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 		_ = cmd.Process.Signal(stop) // it may have finished
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() > 0 && !strings.Contains(fmt.Sprint(cmd.Stderr), "interrupted; finished work is kept") {
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() > 0 && !strings.Contains(fmt.Sprint(cmd.Stderr), "interrupted; finished work is saved") {
 			t.Errorf("after %v: %s", stop, cmd.Stderr)
 		}
 	}
@@ -127,7 +127,7 @@ func TestRunOnAFullDisk(t *testing.T) {
 		return string(out)
 	}
 	edit(t, "experiments/a/own.toml", "seed = 1", "seed = 2")
-	if out := full("run", "--out", "calm", "experiments/a/own.toml"); !strings.Contains(out, "could not be cached") || !strings.Contains(out, "is left as it was") {
+	if out := full("run", "--out", "calm", "experiments/a/own.toml"); !strings.Contains(out, "could not be cached") || !strings.Contains(out, "was not changed") {
 		t.Error(out)
 	}
 	if out := full("run", "--shard", "1/2", "experiments/a/own.toml"); !strings.Contains(out, "could not be cached") {
@@ -142,7 +142,7 @@ func TestRunOnAFullDisk(t *testing.T) {
 func TestShards(t *testing.T) {
 	want := inLongProject(t)
 	for _, bad := range []string{"0/3", "4/3", "1", "1/3x", "a/b"} {
-		expect(t, "run experiments/a/own.toml --shard "+bad, 2, "want I/N")
+		expect(t, "run experiments/a/own.toml --shard "+bad, 2, "expected I/N")
 	}
 	expect(t, "run experiments/a/own.toml --shard 1/4", 0, "shard 1/4")
 	expect(t, "run experiments/a/own.toml --shard 2/4", 0)

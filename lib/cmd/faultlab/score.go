@@ -12,10 +12,11 @@ func scoreCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:   "score MANIFEST PREDICTIONS...",
-		Short: "Run a study with predictions made elsewhere beside its own models",
-		Long: "Run a study with predictions made elsewhere beside its own models.\n\n" +
-			"Each file is one model, named after the file: a CSV with a line for each test row that `faultlab folds` lists.\n" +
-			"Its columns are split, round, fold, row, predicted and, for AUROC, score_CLASS for each class.",
+		Short: "Run a study, and compare its models with predictions from other tools",
+		Long: "Run a study, and compare its models with predictions from other tools.\n\nEach file contains the " +
+			"predictions of one model, which takes the name of the file.\nIt is a CSV file with one line for each " +
+			"test row that `faultlab folds` lists.\nIts columns are split, round, fold, row, predicted and, for " +
+			"AUROC, score_CLASS for each class.",
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			m, err := experiment.Read(paths[0])
@@ -32,7 +33,7 @@ func scoreCommand() *cobra.Command {
 			return runStudy(cmd, m, filepath.Join(out, m.Name))
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", defaultOut, "the folder in which the study gets its own")
+	cmd.Flags().StringVar(&out, "out", defaultOut, "the folder in which to create the folder of results")
 	return jobsFlag(cmd)
 }
 

@@ -19,7 +19,7 @@ import (
 
 // jobsFlag adds --jobs, which options reads.
 func jobsFlag(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().Uint("jobs", 0, "folds or recordings at a time (default: one a core)")
+	cmd.Flags().Uint("jobs", 0, "the number of folds or recordings to process in parallel (default: one per CPU core)")
 	return cmd
 }
 

@@ -33,7 +33,7 @@ func trainCommand() *cobra.Command {
 			}
 			out := cmp.Or(out, m.Name+".model.json")
 			if info, err := os.Lstat(out); err == nil && info.IsDir() {
-				return fmt.Errorf("%s is a folder; --out names a file", out)
+				return fmt.Errorf("%s is a folder; give a file name with --out", out)
 			} else if err == nil && !force {
 				return fmt.Errorf("%s exists; name another file with --out, or replace it with --force", out)
 			}
@@ -42,7 +42,8 @@ func trainCommand() *cobra.Command {
 				return err
 			}
 			if name == "" && len(s.Job.Models) > 1 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "training %s, the first of %d models; --model picks another\n", s.Job.Models[0].Point().Name, len(s.Job.Models))
+				fmt.Fprintf(cmd.ErrOrStderr(), "training %s, the first of %d models; use --model to choose another\n",
+					s.Job.Models[0].Point().Name, len(s.Job.Models))
 			}
 			t, err := s.Train(cmd.Context(), name)
 			if err != nil {
@@ -59,7 +60,7 @@ func trainCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&name, "model", "", "the `NAME` of the manifest's model (default: the first)")
-	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write (default: the study's name and .model.json)")
+	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write (default: STUDY.model.json)")
 	cmd.Flags().BoolVar(&force, "force", false, "replace the file if it exists")
 	return jobsFlag(cmd)
 }
@@ -83,7 +84,7 @@ func saveModel(t *trained.Model, path string, replace bool) error {
 // printStanding says how far a model can be trusted.
 func printStanding(w io.Writer, t *trained.Model) {
 	if h := t.Honest; h == nil {
-		fmt.Fprint(w, "NO honest score: every split is leaky, is confounded or leaves out recordings")
+		fmt.Fprint(w, "NO honest score: every split is leaky, is confounded or omits some recordings")
 	} else {
 		fmt.Fprintf(w, "honest score: %s %s", h.Metric, figure.Number(h.Value))
 		if h.Interval != nil {
@@ -99,9 +100,11 @@ func printStanding(w io.Writer, t *trained.Model) {
 		fmt.Fprintf(w, "%s in the training data: %s\n", f.Level, f.Detail)
 	}
 	if t.Known == nil && t.Detect == "" {
-		fmt.Fprintln(w, "note: this model is from an earlier release, and never answers unknown; train it again for that")
+		fmt.Fprintln(w, "note: this model is from an earlier release, so it never predicts the class unknown; train "+
+			"it again to enable that")
 	}
 	if t.Framing.Window > 0 && slices.Contains(t.Rates, 0) {
-		fmt.Fprintln(w, "warning: the training data stated no rate, so a recording at another rate cannot be told")
+		fmt.Fprintln(w, "warning: the training data had no sampling rate, so a recording with a different rate "+
+			"cannot be detected")
 	}
 }

@@ -33,17 +33,20 @@ func verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [FOLDER | MANIFEST]...",
 		Short: "Recompute studies, and compare them with their stored results",
-		Long: `Verify recomputes each study with no cache and compares it with its stored results,
-to which it writes nothing. A folder of results is checked by itself: --data says where
-its recordings are. A manifest is compared with results/NAME or, if that is absent, with
-out/NAME. With no argument it takes experiments/*/*.toml, checks the index too, and
-counts a folder that no manifest names as a difference.`,
+		Long: `Verify recomputes each study without the cache, and compares it with its stored results.
+It never changes the stored results.
+
+A FOLDER of results is checked against the manifest that it contains. Use --data to say
+where its recordings are. A MANIFEST is compared with results/NAME or, if that does not
+exist, with out/NAME. With no argument, verify checks experiments/*/*.toml and the index,
+and it reports a folder of results that has no manifest as a difference.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			bare := len(paths) == 0
 			if bare {
 				paths, _ = filepath.Glob("experiments/*/*.toml")
 				if len(paths) == 0 {
-					return errors.New("there is no experiments/*/*.toml here; name a manifest or a folder of results, or go to the repository's root")
+					return errors.New("no file here matches experiments/*/*.toml; give a manifest or a folder of " +
+						"results, or run the command in the root of the repository")
 				}
 				results = cmp.Or(results, usualResults(""))
 			}
@@ -80,8 +83,9 @@ counts a folder that no manifest names as a difference.`,
 		},
 	}
 	cmd.Flags().StringVar(&data, "data", "", "the `folder` of the recordings, for a folder of results (default: the working folder)")
-	cmd.Flags().StringVar(&results, "results", "", "the `folder` in which each manifest's study has its own (default: results, else out)")
-	cmd.Flags().BoolVar(&strict, "strict", false, "fail where a study, a split or a model could not be run")
+	cmd.Flags().StringVar(&results, "results", "", "the `folder` that contains one folder of results per manifest "+
+		"(default: results, or else out)")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail if a study, a split or a model could not be run")
 	cmd.Flags().BoolVar(&tolerant, "tolerant", false, "trust a run.json that names a machine other than x86-64, and compare within tolerances")
 	return jobsFlag(cmd)
 }
@@ -111,14 +115,15 @@ func findStudies(paths []string, results, data string) ([]storedStudy, error) {
 			dirs = lists.Filter(dirs, func(dir string) bool { return filepath.Base(dir)[0] != '.' && holdsResults(dir) })
 		}
 		if len(dirs) == 0 {
-			return nil, fmt.Errorf("%s holds no results: there is no run.json in it, or in a folder in it", path)
+			return nil, fmt.Errorf("%s contains no results: there is no run.json in it or in its subfolders", path)
 		}
 		for _, dir := range dirs {
 			folders = append(folders, storedStudy{dir: dir})
 		}
 	}
 	if data != "" && len(folders) == 0 {
-		return nil, usageError{errors.New("--data goes with a folder of results; a manifest says where its own data is")}
+		return nil, usageError{errors.New("--data applies only to a folder of results; a manifest gives the location " +
+			"of its own data")}
 	}
 	manifests, err := readManifests(files)
 	studies := lists.Map(manifests, func(m *experiment.Manifest) storedStudy {
@@ -178,7 +183,7 @@ func conclude(out io.Writer, rows []checked, strict bool) error {
 	}
 	fmt.Fprintf(w, "\n%s\n", strings.Join(counts, ", "))
 	if list := names[verify.NotRun]; len(list) > 0 {
-		fmt.Fprintln(w, "NOT CHECKED, since they could not be run:", strings.Join(list, ", "))
+		fmt.Fprintln(w, "NOT CHECKED, because they could not be run:", strings.Join(list, ", "))
 	}
 	if list := names[verify.PartlyRun]; len(list) > 0 {
 		fmt.Fprintln(w, "NOT CHECKED in part:", strings.Join(list, ", "))
@@ -187,7 +192,7 @@ func conclude(out io.Writer, rows []checked, strict bool) error {
 	case len(names[verify.Differs]) > 0:
 		return fmt.Errorf("the stored results were not reproduced: %s", strings.Join(names[verify.Differs], ", "))
 	case strict && len(names[verify.NotRun])+len(names[verify.PartlyRun]) > 0:
-		return errors.New("not everything could be checked, and --strict is set")
+		return errors.New("some results could not be checked, and --strict is set")
 	default:
 		return err
 	}

@@ -105,7 +105,7 @@ func TestVerify(t *testing.T) {
 		t.Error("verify used the cache")
 	}
 	t.Chdir("experiments")
-	expect(t, "verify", 1, "name a manifest")
+	expect(t, "verify", 1, "give a manifest")
 }
 
 func TestVerifyNamesWhatChanged(t *testing.T) {
@@ -128,7 +128,7 @@ func TestVerifyNamesWhatChanged(t *testing.T) {
 		"data":         {editing("experiments/a/r2.csv", "x\n", "x\n9\n"), []string{"input changed: inputs.csv", "(file r2.csv), column sha256"}},
 		"missing file": {removing("results/own/folds.csv"), []string{"folds.csv is missing"}},
 		"no stamp":     {removing("results/own/run.json"), []string{"run.json is missing"}},
-		"later format": {editing("results/own/run.json", `"format": 1`, `"format": 99`), []string{"from a later faultlab"}},
+		"later format": {editing("results/own/run.json", `"format": 1`, `"format": 99`), []string{"use a newer release"}},
 		"extra file":   {func(t *testing.T) { must(t, os.WriteFile("results/own/best.csv", nil, 0o666)) }, []string{"best.csv is extra"}},
 		"index":        {editing("results/index.html", "own", "mine"), []string{"index.html, line ", "mine"}},
 		"extra folder": {func(t *testing.T) { must(t, os.Mkdir("results/old", 0o777)) }, []string{"old is extra"}},
@@ -149,7 +149,7 @@ func TestVerifyNamesWhatChanged(t *testing.T) {
 func TestVerifySaysWhatItDidNotCheck(t *testing.T) {
 	rows := []checked{{"a", verify.Check{Outcome: verify.Identical}}, {"b", verify.Check{Outcome: verify.NotRun, Notes: []string{"no mirror"}}}}
 	var out strings.Builder
-	if err := conclude(&out, rows, false); err != nil || !strings.Contains(out.String(), "NOT CHECKED, since they could not be run: b") {
+	if err := conclude(&out, rows, false); err != nil || !strings.Contains(out.String(), "NOT CHECKED, because they could not be run: b") {
 		t.Errorf("%v:\n%s", err, &out)
 	}
 	for _, outcome := range []verify.Outcome{verify.NotRun, verify.PartlyRun} {

@@ -157,7 +157,8 @@ func (d *Draft) noteOmitted(omitted []track) {
 		names := lists.Map(same, func(t track) string { return t.name })
 		parts = append(parts, fmt.Sprintf("%s (%s)", some(names, 4), cmp.Or(same[0].doubt(), "not in every file")))
 	}
-	d.Notes = append(d.Notes, "not taken as signals: "+strings.Join(parts, "; ")+"; --channel overrules this")
+	d.Notes = append(d.Notes, "not used as signals: "+strings.Join(parts, "; ")+"; use --channel to choose the "+
+		"channels yourself")
 }
 
 // keepNamedChannels narrows each file to the channels that the options name, and leaves out the files that lack them.
@@ -175,7 +176,7 @@ func (d *Draft) keepNamedChannels(files []*survey, o Options) ([]*survey, error)
 			}
 		}
 		if len(kept) == 0 || len(kept) < len(o.Channels) && o.EachChannel == "" {
-			f.err = fmt.Errorf("a channel is missing, of %s", some(o.Channels, 4))
+			f.err = fmt.Errorf("one of the channels %s is missing", some(o.Channels, 4))
 		}
 		f.channels = kept
 	}
@@ -222,7 +223,8 @@ func (d *Draft) chooseChannels(o Options) []track {
 		signals, others := commonSignals(files)
 		d.noteOmitted(others)
 		if len(signals) > 0 && signals[0].doubt() != "" {
-			d.Notes = append(d.Notes, fmt.Sprintf("no channel looks like a signal, so all are taken; %s is doubtful: %s",
+			d.Notes = append(d.Notes, fmt.Sprintf("no channel looks like a signal, so all are used; %s may be "+
+				"unsuitable: %s",
 				signals[0].name, signals[0].doubt()))
 		}
 		return signals
@@ -264,7 +266,7 @@ func (d *Draft) addChannels(o Options) {
 		}
 		d.Channels = append(d.Channels, name)
 	}
-	d.noteFiles("fill in the cells of", lacking, "--exclude leaves files out")
+	d.noteFiles("fill in the empty catalog cells for", lacking, "use --exclude to skip files")
 	if !d.Images {
 		d.addRates(chosen, o.Reading.Rate)
 		d.addReading(o.Reading.Encoding)

@@ -18,32 +18,32 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// Options say what the files of a folder cannot. Each is the flag of the same
-// name of faultlab init, which docs/catalog.md describes. All may be left out.
+// Options give the information that is not in the files of a folder. Each field is the flag of the same name of
+// faultlab init, which docs/catalog.md describes. All are optional.
 type Options struct {
 	Pattern     string          // takes columns from the paths, as in "{fault}/{bearing}_*"
 	Regex       string          // does the same with the named groups of a regular expression
-	Include     []string        // if set, the files to take; * stands for any text
-	Exclude     []string        // the files to leave out
+	Include     []string        // if set, the files to use; * matches any text
+	Exclude     []string        // the files to skip
 	Channels    []string        // if set, the channels to use
-	EachChannel string          // makes each channel a recording, and names the column that says which
+	EachChannel string          // makes each channel a recording, and names the column for the channel's name
 	Maps        []string        // turn codes into labels, as in "fault:IR=inner,OR=outer"
 	Label, Unit string          // a column, or several joined by +
 	Reading     sigfile.Options // the rate, the time column and the encoding
 }
 
-// A Draft is the catalog of a folder, with what was learnt in making it.
+// A Draft is the catalog of a folder, with the information that was found while making it.
 type Draft struct {
 	Catalog     *dataset.Catalog // ready to load from
-	Table       string           // the folder's only file, if it is a ready feature table
+	Table       string           // the folder's only file, if it is a feature table
 	Attributes  []string         // the columns that may be a label, a unit or a condition
 	Label, Unit string           // the columns that the options named, if any
-	Channels    []string         // what a study can ask of every recording
+	Channels    []string         // the channels that every recording has
 	Images      bool             // the channels are pictures
 	Shortest    int              // samples in the shortest of those channels
 	Samples     int              // in one channel of all the recordings together
-	Rates       []float64        // the distinct rates, rising; 0 for unknown
-	Notes       []string         // what was guessed or left out; few and short, however many the files are
+	Rates       []float64        // the distinct rates, in increasing order; 0 for unknown
+	Notes       []string         // what was guessed or skipped; a few short notes, even for many files
 
 	header []string
 	rows   []row
@@ -122,7 +122,7 @@ func (d *Draft) takeTable(dir string, f *survey) bool {
 
 func (d *Draft) nameTableColumns(o Options) error {
 	if len(o.Maps) > 0 || len(o.Channels) > 0 {
-		return errors.New(d.Table + " is a feature table, which is used as it is; leave out --map and --channel")
+		return errors.New(d.Table + " is a feature table, which is used without changes; remove --map and --channel")
 	}
 	return d.nameColumns(o.Label, o.Unit)
 }
@@ -250,7 +250,7 @@ func (d *Draft) addMatches(p *pattern) error {
 	if len(misfits) == len(d.rows) {
 		return fmt.Errorf("%s: %s", misfits[0].file, misfits[0].why)
 	}
-	d.noteFiles("fill in the cells of", misfits, "--exclude leaves files out")
+	d.noteFiles("fill in the empty catalog cells for", misfits, "use --exclude to skip files")
 	for j, name := range p.names {
 		d.addAttribute(name, func(i int) string { return values[i][j] })
 	}

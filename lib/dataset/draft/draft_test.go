@@ -71,7 +71,7 @@ func TestScan(t *testing.T) {
 		"folders": {
 			files:   map[string]string{"=a/r10.csv": timed, "=a/r9.csv": timed, "b/c/r.csv": timed, "b/r.tdms": "TDSm", "README": "", ".git/x.csv": timed},
 			catalog: "file,folder1,folder2,rate '=a/r9.csv,'=a,,8000 '=a/r10.csv,'=a,,8000 b/c/r.csv,b,c,8000", channels: "x",
-			notes: "left out b/r.tdms",
+			notes: "skipped b/r.tdms",
 		},
 		"numbered variables, and a misfit": {
 			files:   map[string]string{"may/inner_b1.csv": text("X1_DE", shaking), "may/inner_race_b2.csv": text("X2_DE", shaking)},
@@ -104,17 +104,17 @@ func TestScan(t *testing.T) {
 			files:   named(plain, "K001.csv", "KA04.csv", "KB23.csv"),
 			options: Options{Pattern: "{bearing}", Maps: []string{"fault=bearing:K0*=healthy,KA*=outer"}},
 			catalog: "file,bearing,fault,rate K001.csv,K001,healthy, KA04.csv,KA04,outer,", channels: "x",
-			notes: `left out 1 of 3 recordings, to which --map gives no fault; their bearing is "KB23"`,
+			notes: `skipped 1 of 3 recordings, because --map gives them no fault; their bearing is "KB23"`,
 		},
 		"clocks, logs and life": {
 			files:   map[string]string{"b1/a1.csv": snapshot, "b1/a2.csv": snapshot, "b1/a10.csv": snapshot, "b1/t1.csv": warmth},
 			options: Options{Unit: "folder1", Maps: []string{"state=life:..10=early,90..=late"}},
 			catalog: "file,folder1,state,rate b1/a1.csv,b1,early, b1/a10.csv,b1,late,", channels: "ch4 ch5",
-			notes: "left out b1/t1.csv: this looks like a log",
+			notes: "skipped b1/t1.csv: this looks like a log",
 		},
 		"a log with the usual columns, and a quiet recording": {
 			files:   map[string]string{"temp_40.csv": plain, "quiet.csv": text("x", noise(9.8, 0.01)), "temp.csv": text("x", noise(70, 0.1))},
-			catalog: "file,rate quiet.csv, temp_40.csv,", channels: "x", notes: "left out temp.csv",
+			catalog: "file,rate quiet.csv, temp_40.csv,", channels: "x", notes: "skipped temp.csv",
 		},
 		"guesses overruled": {
 			files:   map[string]string{"a.acc": snapshot, "t.acc": warmth, "x.csv": snapshot},
@@ -130,12 +130,12 @@ func TestScan(t *testing.T) {
 			options: Options{Pattern: "{time}", EachChannel: "bearing", Maps: []string{"age=time:..2004.02.12=new,2004.02.14..=old", "state=age+bearing:new*=good,old+ch2=bad"}},
 			catalog: "file,bearing,time,age,state,signal,rate 2004.02.12.10.32,ch1,2004.02.12.10.32,new,good,ch1, " +
 				"2004.02.12.10.32,ch2,2004.02.12.10.32,new,good,ch2, 2004.02.14.10.32,ch2,2004.02.14.10.32,old,bad,ch2,", channels: "signal",
-			notes: "left out 2 of 6",
+			notes: "skipped 2 of 6",
 		},
 		"a rate for the files that state none": {
 			files:   map[string]string{"a.csv": plain, "b.csv": timed},
 			options: Options{Reading: sigfile.Options{Rate: 500}},
-			catalog: "file,rate a.csv,500 b.csv,8000", channels: "x", notes: "kept the own rate of b.csv",
+			catalog: "file,rate a.csv,500 b.csv,8000", channels: "x", notes: "kept the rate stated in b.csv",
 		},
 		"a rate that overrules": {
 			files:   named(timed, "a.csv", "b.csv"),
@@ -144,7 +144,7 @@ func TestScan(t *testing.T) {
 		},
 		"times with no header": {
 			files:   named(strings.TrimPrefix(timed, "time (s),x\n"), "a.csv", "b.csv"),
-			catalog: "file,rate,time_column a.csv,8000,ch1 b.csv,8000,ch1", channels: "ch2", notes: "taken for the time",
+			catalog: "file,rate,time_column a.csv,8000,ch1 b.csv,8000,ch1", channels: "ch2", notes: "read as the time",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -185,23 +185,23 @@ func TestBadOptions(t *testing.T) {
 	dir := testdir.Of(t, named(plain, "a_007.csv", "b_7.csv"))
 	const fits = "{fault}_{bearing}"
 	for want, o := range map[string]Options{
-		"does not fit the pattern":    {Pattern: "{a}-{b}"},
-		"does not fit the expression": {Regex: "(?<a>A)"},
-		"brace":                       {Pattern: "{a"},
-		"no attribute; write one":     {Pattern: "a"},
-		"names no attribute":          {Regex: "(a)"},
-		"missing closing":             {Regex: "(?<a>"},
-		"must be new":                 {Pattern: "{a}{A}"},
-		"cannot be called":            {Pattern: "{File}"},
-		"not both":                    {Pattern: fits, Regex: "(?<a>.)"},
-		"write it like":               {Maps: []string{"a=inner"}},
-		`no column "falt"`:            {Pattern: fits, Maps: []string{"falt:a=x"}},
-		"values of fault are: a, b":   {Pattern: fits, Maps: []string{"fault:c=x"}},
-		"a new name":                  {Pattern: fits, Maps: []string{"fault=bearing:7=x"}},
-		"needs --unit":                {Maps: []string{"state=life:..5=x"}},
-		"007 and 7":                   {Pattern: fits, Unit: "bearing"},
-		`no file has a channel "y"`:   {Channels: []string{"y"}},
-		"found no recordings":         {Exclude: []string{"*.csv"}},
+		"does not match the pattern":    {Pattern: "{a}-{b}"},
+		"does not match the expression": {Regex: "(?<a>A)"},
+		"brace":                         {Pattern: "{a"},
+		"no attribute; write one":       {Pattern: "a"},
+		"names no attribute":            {Regex: "(a)"},
+		"missing closing":               {Regex: "(?<a>"},
+		"must be unique":                {Pattern: "{a}{A}"},
+		"cannot be called":              {Pattern: "{File}"},
+		"not both":                      {Pattern: fits, Regex: "(?<a>.)"},
+		"write it like":                 {Maps: []string{"a=inner"}},
+		`no column "falt"`:              {Pattern: fits, Maps: []string{"falt:a=x"}},
+		"values of fault are: a, b":     {Pattern: fits, Maps: []string{"fault:c=x"}},
+		"a new name":                    {Pattern: fits, Maps: []string{"fault=bearing:7=x"}},
+		"needs --unit":                  {Maps: []string{"state=life:..5=x"}},
+		"007 and 7":                     {Pattern: fits, Unit: "bearing"},
+		`no file has a channel "y"`:     {Channels: []string{"y"}},
+		"found no recordings":           {Exclude: []string{"*.csv"}},
 	} {
 		_, err := Scan(t.Context(), dir, o)
 		if err == nil || !strings.Contains(err.Error(), want) {

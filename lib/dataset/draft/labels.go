@@ -109,7 +109,8 @@ func (d *Draft) column(name, unit string) ([]string, error) {
 	case cell.Fold(name) != life:
 		return nil, fmt.Errorf("there is no column %q; the columns are: %s", name, cell.List(d.header))
 	case unit == "":
-		return nil, errors.New("life is the place of a recording among those of its unit, so it needs --unit, and a --map to use it")
+		return nil, errors.New("life is the position of a recording among the recordings of its unit, so it needs " +
+			"--unit, and a --map that uses it")
 	}
 	units, err := d.joined(unit, "")
 	if err != nil {
@@ -137,7 +138,7 @@ func (d *Draft) apply(c coding, unit string) error {
 	}
 	found := lists.Map(codes, c.find)
 	if slices.Max(found) < 0 {
-		return fmt.Errorf("no code fits; the values of %s are: %s", c.source, some(lists.Distinct(codes), 8))
+		return fmt.Errorf("no code matches; the values of %s are: %s", c.source, some(lists.Distinct(codes), 8))
 	}
 	var unused []string
 	for k, r := range c.rules {
@@ -164,7 +165,8 @@ func (d *Draft) apply(c coding, unit string) error {
 		kept = append(kept, r)
 	}
 	if len(unmapped) > 0 {
-		d.Notes = append(d.Notes, fmt.Sprintf("left out %d of %d recordings, to which --map gives no %s; their %s is %s",
+		d.Notes = append(d.Notes, fmt.Sprintf("skipped %d of %d recordings, because --map gives them no %s; "+
+			"their %s is %s",
 			len(unmapped), len(d.rows), c.column, c.source, some(lists.Keys(unmapped, strings.Clone), 3)))
 	}
 	d.rows = kept

@@ -42,7 +42,7 @@ func checkName(name string) error {
 
 func (p *pattern) addName(name string) error {
 	if cell.Find(p.names, name) >= 0 {
-		return fmt.Errorf("each name must be new, and %s is there twice", name)
+		return fmt.Errorf("each name must be unique, but %s appears twice", name)
 	}
 	p.names = append(p.names, name)
 	return checkName(name)
@@ -96,11 +96,12 @@ func parsePattern(text string) (*pattern, error) {
 				continue
 			}
 			if !slices.Equal(shortest, pair[1].FindStringSubmatch(stemOf(file))) {
-				return nil, fmt.Errorf("the path fits the pattern %s in more than one way, which --regex can settle", text)
+				return nil, fmt.Errorf("the path matches the pattern %s in more than one way; use "+
+					"--regex to be exact", text)
 			}
 			return shortest[1:], nil
 		}
-		return nil, fmt.Errorf("the path does not fit the pattern %s", text)
+		return nil, fmt.Errorf("the path does not match the pattern %s", text)
 	}
 	return p, nil
 }
@@ -146,7 +147,7 @@ func parseRegex(text string) (*pattern, error) {
 			}
 			return values, nil
 		}
-		return nil, fmt.Errorf("the path does not fit the expression %s", text)
+		return nil, fmt.Errorf("the path does not match the expression %s", text)
 	}
 	return p, nil
 }

@@ -27,7 +27,7 @@ func (d *Draft) addRates(chosen []track, stated float64) {
 		}
 		own := cmp.Or(chosen[0].in[r.survey], &outline{}).FileRate
 		differs := own != 0 && math.Abs(own-stated) > sigfile.RateTolerance*stated
-		why := fmt.Sprintf("the file says %.6g Hz, and --rate says %.6g Hz", own, stated)
+		why := fmt.Sprintf("the file says %.6g Hz, but --rate says %.6g Hz", own, stated)
 		if rates[i] == 0 || overrules {
 			rates[i] = stated
 		}
@@ -38,7 +38,7 @@ func (d *Draft) addRates(chosen []track, stated float64) {
 		}
 	}
 	d.noteFiles("used --rate for", replaced, "")
-	d.noteFiles("kept the own rate of", kept, "the catalog's rate column overrules this")
+	d.noteFiles("kept the rate stated in", kept, "to override it, use the rate column of the catalog")
 	d.Rates = lists.Distinct(rates)
 	d.add("rate", func(i int) string {
 		text := strconv.FormatFloat(rates[i], 'f', -1, 64)

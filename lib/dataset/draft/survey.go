@@ -17,6 +17,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/dataset/sigfile"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
+	"github.com/faultlab-go/faultlab/lib/internal/naming"
 )
 
 // A survey is what is kept of a file once it has been read.
@@ -45,7 +46,6 @@ const (
 )
 
 var (
-	conditionName   = regexp.MustCompile(`(?i)rpm|speed|drehzahl|temp|load|torque|°|humid|转速|温度`)
 	tachometerName  = regexp.MustCompile(`(?i)(^|[^a-z])tach|keyphas`)
 	temperatureName = regexp.MustCompile(`(?i)(^|[^a-z])temp(erature?s?)?([^a-z]|$)`)
 )
@@ -59,7 +59,7 @@ func roleOf(c sigfile.Channel) role {
 		return wave
 	case c.Clock:
 		return counter
-	case tachometerName.MatchString(c.Name), conditionName.MatchString(c.Name) && offset > spread:
+	case tachometerName.MatchString(c.Name), naming.IsCondition(c.Name) && offset > spread:
 		return condition
 	case offset > 10*spread:
 		return level
@@ -90,7 +90,7 @@ func (d *Draft) findRecordings(ctx context.Context, dir string, o Options) ([]*s
 	files = d.dropFailed(files, "")
 	if len(files) == 0 {
 		if len(d.Notes) == 0 {
-			d.Notes = []string{"--include takes files with any extension, as in --include '*.acc'"}
+			d.Notes = []string{"to use files with another extension, add --include, as in --include '*.acc'"}
 		}
 		return nil, fmt.Errorf("found no recordings in %s\n%s", dir, strings.Join(d.Notes, "\n"))
 	}
@@ -98,7 +98,7 @@ func (d *Draft) findRecordings(ctx context.Context, dir string, o Options) ([]*s
 		markLists(files)
 		markLogs(files)
 	}
-	return d.dropFailed(files, "--include overrules this"), nil
+	return d.dropFailed(files, "add --include to use such files anyway"), nil
 }
 
 // dropFailed notes the files that have an error, and returns the others.
@@ -109,7 +109,7 @@ func (d *Draft) dropFailed(files []*survey, advice string) []*survey {
 			failed = append(failed, remark{f.file, f.err.Error()})
 		}
 	}
-	d.noteFiles("left out", failed, advice)
+	d.noteFiles("skipped", failed, advice)
 	return lists.Filter(files, func(f *survey) bool { return f.err == nil })
 }
 
@@ -127,7 +127,8 @@ func surveyFile(dir, file string, o Options) *survey {
 		reading.Time = sigfile.NoTime
 		if found.GuessRate >= leastGuessedRate && o.Reading.Rate == 0 {
 			reading.Time = found.Guess
-			f.notes = []string{found.Guess + " rises evenly, and is taken for the time in seconds; --time-column none overrules this"}
+			f.notes = []string{found.Guess + " increases evenly, so it is read as the time in seconds; use " +
+				"--time-column none if it is not a time"}
 		}
 		found, err = reading.Describe(full)
 	}
@@ -170,7 +171,7 @@ func markLists(files []*survey) {
 	isUsual := func(c outline) bool { return slices.Contains(usual, c.Name) }
 	for _, f := range files {
 		if isText(f.file) && 20*length(f) < length(median) && !slices.ContainsFunc(f.channels, isUsual) {
-			f.err = fmt.Errorf("%d rows look like a list, not a recording", length(f))
+			f.err = fmt.Errorf("it has only %d rows, so it looks like a list and not a recording", length(f))
 		}
 	}
 }

@@ -160,7 +160,8 @@ func (c *column) timing() timing {
 	}
 	step, spread, err := spacing(t)
 	if err != nil {
-		const fix = "resample the file or, to take the samples as evenly spaced, state the rate and give " + NoTime + " with " + timeSetting
+		const fix = "resample the file or, to treat the samples as evenly spaced, state the " +
+			"rate and give " + NoTime + " with " + timeSetting
 		return timing{uneven: fmt.Errorf("%w; %s", err, fix)}
 	}
 	const day1970, day2100 = 25569, 73051
@@ -213,7 +214,7 @@ func spacing(t []float64) (step, spread float64, err error) {
 	}
 	for i, x := range t {
 		if math.Abs(x-t[0]-float64(float64(i)*step)) > max(slack, 0.001*span) {
-			return 0, 0, fmt.Errorf("the time steps change in size, by sample %d", i+1)
+			return 0, 0, fmt.Errorf("the size of the time steps changes at or before sample %d", i+1)
 		}
 	}
 	return step, most - least, nil

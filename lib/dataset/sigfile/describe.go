@@ -7,19 +7,19 @@ import (
 	"slices"
 )
 
-// A Description says what a file holds.
+// A Description says what a file contains.
 type Description struct {
 	Channels []Channel
 	Skipped  []string // variables that could be signals but cannot be read, each with the reason
 	Time     string   // the time column that was used, if any
-	// Guess names the first column of a file with no header, if it rises evenly.
-	// It is a channel like any other until [Options.Time] names it.
+	// Guess names the first column of a file with no header, if it increases evenly. It is an ordinary channel
+	// unless [Options.Time] names it.
 	Guess     string
-	GuessRate float64  // the rate that Guess gives if it holds seconds; 0 if it gives none
-	Notes     []string // all that the user should be told, without the file's name
+	GuessRate float64  // the rate that Guess gives if it contains seconds; 0 if it gives none
+	Notes     []string // all messages for the user, without the file's name
 }
 
-// A Channel sums up a signal. It has no samples.
+// A Channel summarises a signal. It has no samples.
 type Channel struct {
 	Signal
 	FileRate float64 // the rate that the file gives, whatever the user states
@@ -27,7 +27,7 @@ type Channel struct {
 
 	Missing             int     // samples that are empty, NaN or infinite
 	Mean, RMS, Min, Max float64 // of the other samples
-	Clock               bool    // it never falls, except to start again, like a counter or a part of the time
+	Clock               bool    // it never decreases, except to start again, like a counter or a part of the time
 
 	path   string // of a MAT variable that is listed under another name
 	timing timing
@@ -40,7 +40,7 @@ func (o Options) Describe(path string) (*Description, error) {
 	err := withFile(path, func(r io.Reader, size int64) error {
 		err := d.decode(r, size)
 		if err == nil && len(d.Channels) == 0 {
-			return d.noChannel("it holds no series of real numbers")
+			return d.noChannel("it contains no series of real numbers")
 		}
 		return err
 	})
@@ -54,7 +54,8 @@ func (o Options) Describe(path string) (*Description, error) {
 		d.note("skipped %d more variables", len(d.Skipped)-mostSkipped)
 	}
 	if d.Guess != "" && o.Time == "" {
-		d.note("%s rises evenly and is listed as a channel; if it holds times, name it with %s", d.Guess, timeSetting)
+		d.note("%s increases evenly and is listed as a channel; if it contains times, name it with %s",
+			d.Guess, timeSetting)
 	}
 	for i := range d.Channels {
 		c := &d.Channels[i]

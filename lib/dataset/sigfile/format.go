@@ -78,11 +78,12 @@ func identify(head []byte, charset encoding.Encoding) (format, error) {
 	case uff.Match(text):
 		return nil, unsupported("a Universal File (UFF); convert it to NPY in Python with pyuff.UFF(FILE).read_sets() and numpy.save")
 	case webPage.Match(text):
-		return nil, unsupported("a web page or XML, as a failed download leaves; download the file again")
+		return nil, unsupported("a web page or XML, which often means that a download failed; download the file again")
 	case bytes.HasPrefix(text, []byte("version https://git-lfs")):
 		return nil, unsupported("a Git LFS pointer; fetch the real file with git lfs pull")
 	case err != nil || bytes.IndexByte(text, 0) >= 0:
-		return nil, unsupported("not MAT v5, delimited text, LVM, WAV, NPY, PNG, JPEG or BMP; if it is UTF-16 text, give utf-16le with %s",
+		return nil, unsupported("the file is not MAT v5, delimited text, LVM, WAV, NPY, PNG, JPEG or BMP; if it is "+
+			"UTF-16 text, give utf-16le with %s",
 			encodingSetting)
 	case strings.HasPrefix(string(text), "LabVIEW Measurement"):
 		return (*decoder).lvm, nil

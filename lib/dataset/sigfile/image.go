@@ -19,7 +19,7 @@ func (d *decoder) image(r *bufio.Reader, _ int64) error {
 		return damaged("a %s image that cannot be read (%v); %s", kind, err, toPNG)
 	}
 	if int64(config.Width)*int64(config.Height) > MaxPixels {
-		return tooMany("pixels an image", MaxPixels)
+		return tooMany("pixels per image", MaxPixels)
 	}
 	picture, _, err := image.Decode(io.MultiReader(&head, r))
 	if err != nil {

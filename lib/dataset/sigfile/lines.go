@@ -106,7 +106,7 @@ func (l *lines) next() (string, bool) {
 
 func (l *lines) err() error {
 	if errors.Is(l.scanner.Err(), bufio.ErrTooLong) {
-		return tooMany("bytes a line", MaxLine)
+		return tooMany("bytes per line", MaxLine)
 	}
 	return l.scanner.Err()
 }

@@ -53,7 +53,8 @@ func (d *decoder) lvm(r *bufio.Reader, size int64) error {
 			other = cmp.Or(other, s.in.number)
 		}
 		if cells[0] == "***End_of_Header***" && !latest.follows(first, rows) {
-			d.note("its segments are joined, but their start times show gaps between them; a window that spans a gap is not a true signal")
+			d.note("its segments are joined, but their start times show gaps between them; a window that includes a " +
+				"gap is not a continuous signal")
 		}
 		return true
 	}
@@ -61,7 +62,8 @@ func (d *decoder) lvm(r *bufio.Reader, size int64) error {
 		return err
 	}
 	if other != 0 {
-		return unsupported("line %d begins an LVM segment with other channels or another rate; save each in a file of its own", other)
+		return unsupported("line %d begins an LVM segment with other channels or another rate; save each segment in "+
+			"a separate file", other)
 	}
 	for _, c := range s.columns {
 		if c.signal < 0 {

@@ -52,9 +52,9 @@ func TestMATChannels(t *testing.T) {
 		{matFile(x, fs("fs", 50)), Options{}, nil, "x@50[1 2] [fs = 50 may be a shaft's speed"},
 		{matFile(x, fs("fs", 24.9)), Options{Rate: 51200}, nil, "x@51200[1 2] [the stated rate of 51200 Hz is used, but the variable fs gives 24.9 Hz]"},
 		{matFile(x, fs("fs", 800), fs("sr", 900)), Options{}, nil, "x[1 2] [several variables"},
-		{matFile(x, cube), Options{}, []string{""}, "name one of its channels: x; skipped cube (an array of 2 x 2 x 2"},
+		{matFile(x, cube), Options{}, []string{""}, "choose one of its channels: x; skipped cube (an array of 2 x 2 x 2"},
 		{matFile(x, cube), Options{}, []string{"x"}, "x[1 2] []"},
-		{matFile(timetable), Options{}, []string{"log"}, "it holds no series of real numbers; skipped log (a MATLAB timetable"},
+		{matFile(timetable), Options{}, []string{"log"}, "it contains no series of real numbers; skipped log (a MATLAB timetable"},
 	} {
 		if got := outcome(c.options, c.file, c.names...); !strings.HasPrefix(got, c.want) {
 			t.Errorf("got %s; want %s", got, c.want)

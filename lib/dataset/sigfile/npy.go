@@ -30,7 +30,7 @@ func (d *decoder) npy(r *bufio.Reader, size int64) error {
 	}
 	length := binary.LittleEndian.Uint32(start[8:])
 	if length > chunk {
-		return tooMany("bytes an NPY header", chunk)
+		return tooMany("bytes per NPY header", chunk)
 	}
 	header := make([]byte, length)
 	if _, err := io.ReadFull(r, header); err != nil {
@@ -39,10 +39,11 @@ func (d *decoder) npy(r *bufio.Reader, size int64) error {
 	size -= int64(length)
 	descr, fortran, shape := npyType.FindSubmatch(header), npyFortran.FindSubmatch(header), npyShape.FindSubmatch(header)
 	if fortran == nil || shape == nil {
-		return damaged("the NPY header lacks the order or the shape")
+		return damaged("the NPY header does not give the order or the shape")
 	}
 	if descr == nil {
-		return unsupported("an NPY array of something other than real numbers; save it after astype(float)")
+		return unsupported("an NPY array that does not contain real numbers; convert it with astype(float) and " +
+			"save it again")
 	}
 	n := numeric{kind: descr[2][0], size: int(descr[2][1] - '0'), order: binary.LittleEndian}
 	if n.kind == 'b' {

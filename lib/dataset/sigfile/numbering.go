@@ -71,11 +71,11 @@ func (s *sheet) takeRampAsTime(ramp timing) (bool, error) {
 	case !fits || s.Rate != 0 && !agrees:
 		return false, nil
 	case s.asked[0] == "":
-		s.note("the first column rises evenly, and is taken as time")
+		s.note("the first column increases evenly, so it is read as time")
 		return true, nil
 	case agrees && slices.ContainsFunc(s.asked, func(name string) bool { return cell.Fold(name) == s.Guess }):
-		s.note("the first column is taken as time, and ch1 as the second column; "+
-			"to number every column, name the time column, or %s, with %s", NoTime, timeSetting)
+		s.note("the first column is read as time, so ch1 is the second column; to number all columns, give the name "+
+			"of the time column, or %s, with %s", NoTime, timeSetting)
 		for j, name := range s.names {
 			if k := slices.Index(channels, name); k > 0 {
 				s.names[j] = channels[k-1]
@@ -83,7 +83,7 @@ func (s *sheet) takeRampAsTime(ramp timing) (bool, error) {
 		}
 		return true, nil
 	}
-	return false, fmt.Errorf("%w: the first column rises evenly. It is ch1, "+
-		"but earlier releases took it as time and called the second column ch1. "+
-		"Count from the first column, and give ch1 or %s with %s", ErrNumbering, NoTime, timeSetting)
+	return false, fmt.Errorf("%w: the first column increases evenly. It is now ch1, but earlier releases read it as "+
+		"time and called the second column ch1. Number the channels from the first column, and give ch1 or %s with %s",
+		ErrNumbering, NoTime, timeSetting)
 }

@@ -12,14 +12,14 @@ import (
 // NoTime is the [Options.Time] of a file with no time column.
 const NoTime = "none"
 
-// Options hold what a user states about a file. The zero value states nothing.
+// Options contain what a user states about a file. The zero value states nothing.
 type Options struct {
-	// Rate is the sampling rate in Hz. It is used in place of the file's own, with a note if they differ.
+	// Rate is the sampling rate in Hz. It overrides the rate in the file, with a note if they differ.
 	Rate float64
 	// Time names the time column of delimited text, with its unit if the file
 	// gives none: "ch1", "Time (ms)" or [NoTime].
 	Time string
-	// Encoding is that of text with no byte-order mark, such as "windows-1252". The default is UTF-8.
+	// Encoding is the encoding of text with no byte-order mark, such as "windows-1252". The default is UTF-8.
 	Encoding string
 	// Keep returns how many of the first samples to keep from a channel of a
 	// binary file, given its length and its rate, or 0 if that is not yet known.

@@ -52,11 +52,11 @@ func TestOptionsAndNotes(t *testing.T) {
 		{ramp, Options{}, "ch2,ch3", "ch2[1 2 4] ch3[5 6 5] []"},
 		{ramp, Options{Rate: 50}, "ch1", "ch1@50[0 0.001 0.002] []"},
 		// Requests that were written when the second column was ch1 mean what they meant, or are refused.
-		{ramp, Options{Rate: 1000}, "ch1,ch2", "ch1@1000[1 2 4] ch2@1000[5 6 5] [the first column is taken as time"},
-		{counter, Options{}, "ch1,ch2", "ch1[1.5 2 4] ch2[5 6 5] [the first column is taken as time"},
+		{ramp, Options{Rate: 1000}, "ch1,ch2", "ch1@1000[1 2 4] ch2@1000[5 6 5] [the first column is read as time"},
+		{counter, Options{}, "ch1,ch2", "ch1[1.5 2 4] ch2[5 6 5] [the first column is read as time"},
 		{ramp, Options{Rate: 1000}, "ch2", "the channel numbers are ambiguous"},
 		{ramp, Options{}, "ch1", "the channel numbers are ambiguous"},
-		{"0,1\n0.001,2\n0.002,4\n", Options{}, "", "ch2@1000[1 2 4] [the first column rises evenly"},
+		{"0,1\n0.001,2\n0.002,4\n", Options{}, "", "ch2@1000[1 2 4] [the first column increases evenly"},
 
 		{latin, Options{Encoding: "windows-1252"}, "Drück", "Drück@20000[1 2 4] []"},
 		{latin, Options{}, "Drück", "no channel \"Drück\"; its channels are: Zeit [\uFFFDs], Dr\uFFFDck; some of its text cannot be decoded"},
@@ -64,7 +64,7 @@ func TestOptionsAndNotes(t *testing.T) {
 		{latin, Options{Encoding: "ansi?"}, "", "unknown encoding"},
 
 		{lvmTop + lvmSegment("0", "0.000313"), Options{}, "a", "a@3200[1 2] []"},
-		{lvmTop + lvmSegment("0", "0.000195"), Options{}, "a", "a@5120[1 2] [Delta_X gives 5120 Hz, but only to within 0.26%"},
+		{lvmTop + lvmSegment("0", "0.000195"), Options{}, "a", "a@5120[1 2] [Delta_X gives 5120 Hz, but with an uncertainty of 0.26%"},
 		{lvmTop + lvmSegment("0", "0.000020"), Options{Rate: 51200}, "a", "a@51200[1 2] []"},
 		{lvmTop + lvmSegment("0", "1.000000"), Options{}, "a", "a@1[1 2] [Delta_X is 1"},
 		{lvmTop + lvmSegment("0", "0.001000") + lvmSegment("0.002", "0.001000"), Options{}, "a", "a@1000[1 2 1 2] []"},

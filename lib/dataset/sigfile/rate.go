@@ -86,7 +86,7 @@ func roundTiming(rate, slack float64, source string) timing {
 		}
 	}
 	if slack > RateTolerance {
-		t.doubt = fmt.Sprintf("%s gives %.8g Hz, but only to within %.2g%%", source, t.rate, 100*slack)
+		t.doubt = fmt.Sprintf("%s gives %.8g Hz, but with an uncertainty of %.2g%%", source, t.rate, 100*slack)
 	}
 	return t
 }

@@ -16,12 +16,12 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// Input past these limits is refused with ErrLimit.
+// Input that exceeds these limits is rejected with ErrLimit.
 const (
 	MaxBytes    int64 = 4 << 30 // of a file, and of what is decompressed from it
 	MaxSamples        = 1 << 29 // read from one file, over all channels
 	MaxChannels       = 1 << 16 // in a file
-	MaxDepth          = 32      // of MAT structs and cells within each other
+	MaxDepth          = 32      // levels of nested MAT structs and cells
 	MaxLine           = 64 << 20
 	MaxPixels         = 1 << 26
 )
@@ -34,7 +34,7 @@ const (
 	samplesPerByte = 4
 )
 
-// The reasons for which a file is refused.
+// The reasons why a file is rejected.
 var (
 	ErrDamaged     = errors.New("damaged")
 	ErrUnsupported = errors.New("unsupported format")
@@ -84,16 +84,16 @@ func Open(path string) (*os.File, int64, error) {
 	case !info.Mode().IsRegular():
 		return nil, 0, fmt.Errorf("%s is not a file", path)
 	case info.Size() > MaxBytes:
-		return nil, 0, fmt.Errorf("%s: %w", path, tooMany("bytes a file", MaxBytes))
+		return nil, 0, fmt.Errorf("%s: %w", path, tooMany("bytes per file", MaxBytes))
 	}
 	f, err := os.Open(path)
 	return f, info.Size(), err
 }
 
-// Decode returns the named channels, in order, of the file of size bytes in r;
-// with no names, all. Case and spaces in a name matter only where they tell
-// two channels apart, and the empty name asks for the file's only channel.
-// An unevenly sampled channel is listed among all, but refused by name.
+// Decode reads a file of size bytes from r, and returns the named channels in order. With no names, it returns all
+// channels. Letter case and spaces in a name matter only if they distinguish two channels. An empty name selects
+// the file's only channel. An unevenly sampled channel is included among all channels, but requesting it by name is
+// an error.
 func (o Options) Decode(r io.Reader, size int64, names ...string) ([]Signal, error) {
 	d := &decoder{Options: o, asked: names}
 	if err := d.decode(r, size); err != nil {
@@ -116,8 +116,8 @@ func (o Options) Decode(r io.Reader, size int64, names ...string) ([]Signal, err
 	return picked, nil
 }
 
-// DecodeRows returns the rows of a matrix, each as a signal. The name picks a
-// variable of a MAT file; the other formats hold one matrix.
+// DecodeRows returns the rows of a matrix, each as a signal. The name selects a variable of a MAT file; the other
+// formats contain one matrix.
 func (o Options) DecodeRows(r io.Reader, size int64, name string) ([]Signal, error) {
 	d := &decoder{Options: o, asked: []string{name}, byRow: true}
 	if err := d.decode(r, size); err != nil {
@@ -158,7 +158,7 @@ type decoder struct {
 
 func (d *decoder) decode(r io.Reader, size int64) (err error) {
 	if size > MaxBytes {
-		return tooMany("bytes a file", MaxBytes)
+		return tooMany("bytes per file", MaxBytes)
 	}
 	if d.charset, err = d.encoding(); err != nil {
 		return err
@@ -190,7 +190,7 @@ func (d *decoder) read(r io.Reader, size int64) error {
 
 var (
 	errCutOff   = damaged("the file is truncated; copy or download it again")
-	errNoMatrix = unsupported("the file holds no matrix to take rows from")
+	errNoMatrix = unsupported("the file contains no matrix to read rows from")
 )
 
 // signal returns the signal of c, with the notes on the whole file.
@@ -202,7 +202,7 @@ func (d *decoder) signal(c Channel) Signal {
 // add lists a channel and reports whether its samples are wanted.
 func (d *decoder) add(name string, t timing) (wanted bool, err error) {
 	if len(d.Channels) == MaxChannels {
-		return false, tooMany("channels a file", MaxChannels)
+		return false, tooMany("channels per file", MaxChannels)
 	}
 	d.Channels = append(d.Channels, Channel{Signal: Signal{Name: name}, path: name, timing: t})
 	return d.unnamed || d.wants(len(d.Channels)-1), nil
@@ -231,11 +231,11 @@ func (d *decoder) find(name string) (int, error) {
 	names := lists.Map(d.Channels, func(c Channel) string { return c.Name })
 	switch {
 	case len(names) == 0:
-		return 0, d.noChannel("it holds no series of real numbers")
+		return 0, d.noChannel("it contains no series of real numbers")
 	case name == "" && len(names) == 1 && len(d.Skipped) == 0:
 		return 0, nil
 	case name == "":
-		return 0, d.noChannel("name one of its channels: %s", cell.List(names))
+		return 0, d.noChannel("choose one of its channels: %s", cell.List(names))
 	}
 	at := cell.Find(names, name)
 	if at < 0 {

@@ -10,5 +10,5 @@ type Signal struct {
 	Image   image.Image // nil for a series
 	Uneven  error       // why the file's times give no rate, if they jump or drift
 	Length  int         // samples in the file; more than len(Samples) only after [Options.Keep]
-	Notes   []string    // doubts that the user should see, such as a contradicted rate
+	Notes   []string    // warnings for the user, such as a rate that conflicts with the file
 }

@@ -61,7 +61,7 @@ func (d *decoder) sheet(in *lines, head []string, size int64) error {
 	for _, line := range head {
 		const most = 1 << 22
 		if len(line) > most && strings.Count(line, ",")+strings.Count(line, ";")+strings.Count(line, "\t")+strings.Count(line, " ") > most {
-			return tooMany("cells a line", most)
+			return tooMany("cells per line", most)
 		}
 	}
 	l, err := findLayout(head)
@@ -273,7 +273,8 @@ func (s *sheet) fill() error {
 			continue
 		}
 		if len(cells) > len(s.kinds) && !blank(cells[len(s.kinds):]) || s.sep == spaces && len(cells) < len(s.kinds) {
-			return fmt.Errorf("line %d has %d cells, where the lines above have %d", s.in.number, len(cells), len(s.kinds))
+			return fmt.Errorf("line %d has %d cells, but the lines above have %d",
+				s.in.number, len(cells), len(s.kinds))
 		}
 		if err := s.reserve(int64(empty+1) * int64(len(s.columns))); err != nil {
 			return err

@@ -42,7 +42,8 @@ func (d *decoder) wav(r *bufio.Reader, size int64) error {
 			return errCutOff
 		}
 		if id == "data" && length == 0 && left > 0 {
-			return damaged("the WAV header states no samples, as a recorder that was cut off leaves it; rewrite it with sox --ignore-length FILE out.wav")
+			return damaged("the WAV header says that there are no samples, which happens when a recording is " +
+				"interrupted; repair it with sox --ignore-length FILE out.wav")
 		}
 		if id == "data" {
 			return d.wavData(r, a, length)
@@ -67,7 +68,7 @@ func (d *decoder) wav(r *bufio.Reader, size int64) error {
 
 func wavFormat(b []byte, order binary.ByteOrder) (array, error) {
 	if len(b) < 16 {
-		return array{}, damaged("the WAV format chunk is short")
+		return array{}, damaged("the WAV format chunk is too short")
 	}
 	tag, channels, frame := uint32(order.Uint16(b)), int(order.Uint16(b[2:])), int(order.Uint16(b[12:]))
 	if tag == wavExtensible && len(b) == 40 {

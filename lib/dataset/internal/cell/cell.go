@@ -231,7 +231,8 @@ func (m *Marks) Check(file Marks, semicolons bool) error {
 	case m.comma.example != "" && !m.comma.sure && !file.comma.sure && !semicolons:
 		return fmt.Errorf("the comma in %s may mark decimals or thousands; %s", m.comma.example, fix)
 	case m.point.example != "" && !m.point.sure && file.comma.example != "":
-		return fmt.Errorf("beside %s, the point in %s may mark decimals or thousands; %s", file.comma.example, m.point.example, fix)
+		return fmt.Errorf("because the file also has %s, the point in %s may mark decimals or thousands; %s",
+			file.comma.example, m.point.example, fix)
 	}
 	return nil
 }

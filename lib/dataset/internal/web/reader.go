@@ -17,7 +17,7 @@ const resumptions = 3
 
 var (
 	errStalled = errors.New("the download stalled")
-	errPage    = errors.New("it sent a web page in place of the file")
+	errPage    = errors.New("it sent a web page instead of the file")
 )
 
 // Open returns the content of u, which must not be a web page. Where a
@@ -98,7 +98,7 @@ func (r *reader) fail(err error) {
 		r.client.hold(r.url.Host, downFor, err)
 		r.err = err
 	default:
-		r.err = fmt.Errorf("the connection was cut again and again, at byte %d", r.offset)
+		r.err = fmt.Errorf("the connection was interrupted repeatedly, at byte %d", r.offset)
 	}
 }
 

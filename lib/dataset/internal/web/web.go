@@ -192,7 +192,7 @@ func (p *policy) check(ctx context.Context, response *http.Response, err error) 
 	switch {
 	case p.pause > longestWait:
 		again := time.Now().Add(p.pause).Format(time.DateTime)
-		failure = fmt.Errorf("%w; it asks us to wait until %s", failure, again)
+		failure = fmt.Errorf("%w; the server asks to wait until %s", failure, again)
 		p.client.hold(p.host, p.pause, failure)
 		return false, failure
 	case p.failures > allowed(h, limited, err):
