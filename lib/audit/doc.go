@@ -1,4 +1,4 @@
-// Package audit looks for leaks between the sides of a fold, and for confounds: things
+// Package audit looks for leaks between the training and test rows of a fold, and for confounds: things
 // other than the fault that could reveal the class. Package eval runs it before every study.
 // docs/method.md lists the checks, their effects and what they miss. Their rules follow.
 //

@@ -7,8 +7,8 @@ import (
 
 // BandPass keeps the band from low to high Hz, with no shift in phase. It applies a fourth-order
 // Butterworth high-pass and low-pass forward and backward, as scipy.signal.sosfiltfilt does, so
-// the gain is one half at each edge. A low of 0 leaves the high-pass out, and keeps the mean.
-// A high of half the rate or more leaves the low-pass out.
+// the gain is one half at each edge. If low is 0, there is no high-pass, and the mean is kept.
+// If high is half the rate or more, there is no low-pass.
 func BandPass(x []float64, rate, low, high float64) []float64 {
 	var sections []biquad
 	if low > 0 {

@@ -4,9 +4,8 @@ import (
 	"math"
 )
 
-// Envelope returns the magnitude of the analytic signal of x within the band
-// from low to high Hz, less its mean. Over the whole band that is
-// abs(scipy.signal.hilbert(x − mean)).
+// Envelope returns the magnitude of the analytic signal of x within the band from low to high Hz, minus its mean.
+// Over the whole band that is abs(scipy.signal.hilbert(x − mean)).
 func Envelope(x []float64, rate, low, high float64) []float64 {
 	coeff := FFT(nil, x)
 	for k := range coeff {
@@ -25,9 +24,8 @@ func Envelope(x []float64, rate, low, high float64) []float64 {
 	return envelope
 }
 
-// Demodulate returns the squared envelope of a run of Fourier coefficients,
-// |Σ band[k] exp(2πikt/n)|², at the n times t. A narrow band needs few points,
-// but n must be at least len(band).
+// Demodulate returns the squared envelope of consecutive Fourier coefficients, |Σ band[k] exp(2πikt/n)|², at the n
+// times t. A narrow band needs few points, but n must be at least len(band).
 func Demodulate(band []complex128, n int) []float64 {
 	if n == 0 {
 		return nil

@@ -27,7 +27,7 @@ func FFT(dst []complex128, x []float64) []complex128 {
 // positive and coeff has n/2+1 elements.
 func IFFT(dst []float64, coeff []complex128, n int) []float64 {
 	if n < 1 || len(coeff) != n/2+1 {
-		panic("dsp: coefficients do not fit the length")
+		panic("dsp: the number of coefficients does not match the length")
 	}
 	pool := plans(n)
 	p := pool.Get().(plan)
@@ -39,8 +39,8 @@ func IFFT(dst []float64, coeff []complex128, n int) []float64 {
 	return dst
 }
 
-// FastLen returns the least length from n on that has no prime factor above 5.
-// Such lengths transform fastest.
+// FastLen returns the smallest length of at least n that has no prime factor above 5. Such lengths transform
+// fastest.
 func FastLen(n int) int {
 	n = max(n, 1)
 	for roughPart(n, 5) > 1 {

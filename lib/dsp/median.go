@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Median returns the middle value of x, or the mean of the middle two, in linear
-// time. It leaves x, which must be neither empty nor hold a NaN, as it is.
+// Median returns the middle value of x, or the mean of the middle two, in linear time. It does not change x, which
+// must not be empty or contain a NaN.
 func Median(x []float64) float64 {
 	var small [512]float64
 	work := append(small[:0], x...)

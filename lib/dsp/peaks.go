@@ -2,9 +2,8 @@ package dsp
 
 import "slices"
 
-// RemoveFloor returns what stands above the noise floor of a spectrum: each bin
-// less the median of the bins within reach of it, and never below 0. Near the
-// ends the median takes in fewer bins.
+// RemoveFloor returns the part of a spectrum that is above its noise floor: each bin minus the median of the bins
+// within reach of it, but never below 0. Near the ends the median uses fewer bins.
 func RemoveFloor(spectrum []float64, reach int) []float64 {
 	reach = min(max(reach, 0), len(spectrum))
 	flat := make([]float64, len(spectrum))
@@ -24,9 +23,8 @@ func RemoveFloor(spectrum []float64, reach int) []float64 {
 	return flat
 }
 
-// Peaks returns the indices of the local maxima of x that reach the given share
-// of its largest value. As in scipy.signal.find_peaks, the ends are no peaks, and
-// a flat top counts once, at its middle.
+// Peaks returns the indices of the local maxima of x that reach the given fraction of its largest value. As in
+// scipy.signal.find_peaks, the ends are not peaks, and a flat top counts once, at its middle.
 func Peaks(x []float64, share float64) []int {
 	if len(x) == 0 {
 		return nil

@@ -16,11 +16,10 @@ const (
 	maxSamples = 1 << 28 // that upsampling may give: 2 GB
 )
 
-// Resample converts x from one sampling rate to another, with a polyphase
-// anti-alias filter and no delay. It gives what scipy.signal.resample_poly does
-// with padtype="mean", so an offset leaves no step at the ends: ⌈len(x)·to/from⌉
-// samples. The rates may differ by a factor of up to 1,000. A ratio that is no
-// fraction of terms up to 65,536 is rounded to one, by less than 2 parts in 10⁵.
+// Resample converts x from one sampling rate to another, with a polyphase anti-alias filter and no delay. It gives
+// what scipy.signal.resample_poly does with padtype="mean", so an offset leaves no step at the ends:
+// ⌈len(x)·to/from⌉ samples. The rates may differ by a factor of up to 1,000. The ratio is rounded to a fraction
+// whose terms are at most 65,536, with an error of less than 2 parts in 10⁵.
 func Resample(x []float64, from, to float64) ([]float64, error) {
 	if ratio := to / from; !(from > 0 && ratio >= 1.0/maxRatio && ratio <= maxRatio) {
 		return nil, fmt.Errorf("cannot resample from %g Hz to %g Hz: rates must be positive and within a factor of %d",

@@ -33,7 +33,7 @@ func Welch(x, window []float64, hop int, rate float64) []float64 {
 func periodograms(x, window []float64, hop int, rate float64, next func() []float64) {
 	n := len(window)
 	if n == 0 || n > len(x) || hop < 1 {
-		panic("dsp: the window must fit in the signal, and the hop be positive")
+		panic("dsp: the window must not be longer than the signal, and the hop must be positive")
 	}
 	energy := 0.0
 	for _, w := range window {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/model"
@@ -15,20 +14,15 @@ import (
 // How the unlabelled rows of an adapted model were kept apart from its test rows.
 const (
 	OnOtherUnits = "other units"
-	OnOtherTimes = "other times" // of the tested units, for a class that has only one of them
+	OnOtherTimes = "other times" // of the test units, for a class that has only one test unit
 )
 
-// Adapting returns the folds on which a [model.Adapter] is fitted in place of f. The test rows are
-// cut in halves, and each half is tested with the other as its Target. So every row is tested once,
-// and no model has seen the rows that it is tested on. The halves hold different units. A unit
-// that is the only tested one of its class is cut by time instead; apart says whether there is one.
+// Adapting returns the folds on which a [model.Adapter] is fitted instead of f. The test rows are divided into two
+// halves, and each half is tested with the other as its Target. So every row is tested once, and no model has seen
+// the rows that it is tested on. The halves contain different units. If a class has only one test unit, that unit
+// is divided by time instead, and apart is [OnOtherTimes].
 func Adapting(f task.Fold) (halves []task.Fold, apart string, err error) {
-	t, lone := f.Test, map[int]bool{}
-	for _, units := range unitsByClass(t) {
-		if len(units) == 1 {
-			lone[units[0]] = true
-		}
-	}
+	t, lone := f.Test, loneTestUnits(f)
 	sides := t.Divide(func(i int) bool { return lone[t.Row(i).Unit] })
 	_, unit := sides.Train.Column(t.Spec().Unit)
 	byUnit, unitErr := deal(sides.Train, unit, 2, param.Rand(f.Seed, "adapt"))
@@ -40,7 +34,7 @@ func Adapting(f task.Fold) (halves []task.Fold, apart string, err error) {
 		half := f
 		half.Test, half.Target = t.View(byUnit[i].Test, byTime[i].Test), t.View(byUnit[i].Train, byTime[i].Train)
 		if half.Test.Len() == 0 || half.Target.Len() == 0 {
-			return nil, "", errors.New("the test rows are too few to set some aside for adaptation")
+			return nil, "", errors.New("there are too few test rows to use some of them for adaptation")
 		}
 		halves = append(halves, half)
 	}
@@ -51,14 +45,25 @@ func Adapting(f task.Fold) (halves []task.Fold, apart string, err error) {
 }
 
 // adaptation says how a model's unlabelled rows are kept apart on the folds, or "" if it uses none.
-func (m Model) adaptation(folds []task.Fold) (apart string, err error) {
-	for i := 0; slices.ContainsFunc(m.Grid, model.Adapts) && apart != OnOtherTimes && i < len(folds); i++ {
-		_, apart, err = Adapting(folds[i])
-		if err != nil {
-			return "", fmt.Errorf("model %s, fold %d: %w", m.Name, folds[i].Number, err)
+func (m Model) adaptation(folds []task.Fold) string {
+	switch {
+	case !slices.ContainsFunc(m.Grid, model.Adapts):
+		return ""
+	case slices.ContainsFunc(folds, func(f task.Fold) bool { return len(loneTestUnits(f)) > 0 }):
+		return OnOtherTimes
+	}
+	return OnOtherUnits
+}
+
+// loneTestUnits returns the units that are the only test unit of their class.
+func loneTestUnits(f task.Fold) map[int]bool {
+	lone := map[int]bool{}
+	for _, units := range unitsByClass(f.Test) {
+		if len(units) == 1 {
+			lone[units[0]] = true
 		}
 	}
-	return apart, nil
+	return lone
 }
 
 // fitAndPredict fits a learner to a fold, and predicts its test rows. An adapter is fitted once

@@ -9,9 +9,9 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Areas returns the area under the ROC curve of each class against the rest or, in a multi-label
-// task, of each target. That is the share of pairs of rows in which the positive row scores
-// higher; a tie counts a half. The areas are NaN where the model gives no scores.
+// Areas returns the area under the ROC curve of each class against the rest or, in a multi-label task, of each
+// target. That is the fraction of pairs of rows in which the positive row scores higher; a tie counts as one half.
+// The areas are NaN where the model gives no scores.
 func (t *Tally) Areas() []float64 {
 	t.asked = true
 	if t.areas == nil {

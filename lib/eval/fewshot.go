@@ -33,14 +33,16 @@ func (s Split) training(t *task.Task, rng *rand.Rand) (*task.Task, error) {
 		if s.TrainUnits != 0 {
 			units := lists.GroupBy(rows, func(i int) int { return t.Row(i).Unit })
 			if s.TrainUnits < 0 || s.TrainUnits > len(units) {
-				return nil, fmt.Errorf("train_units is %d, and class %s has %d units to train on", s.TrainUnits, class, len(units))
+				return nil, fmt.Errorf("train_units is %d, but class %s has only %d units to train on",
+					s.TrainUnits, class, len(units))
 			}
 			shuffle(rng, units)
 			rows = slices.Concat(units[:s.TrainUnits]...)
 		}
 		if s.TrainWindows != 0 {
 			if s.TrainWindows < 0 || s.TrainWindows > len(rows) {
-				return nil, fmt.Errorf("train_windows is %d, and class %s has %d windows to train on", s.TrainWindows, class, len(rows))
+				return nil, fmt.Errorf("train_windows is %d, but class %s has only %d windows to train on",
+					s.TrainWindows, class, len(rows))
 			}
 			shuffle(rng, rows)
 			rows = rows[:s.TrainWindows]

@@ -91,18 +91,18 @@ func (j *Job) fit(ctx context.Context, cells []*Cell) error {
 	return nil
 }
 
-// FitShard fits share i, from 1, of n shares of the folds of a result that Start gave, and leaves
-// them in the cache. A later run finds them there, and fits any that are missing.
+// FitShard divides the folds of a result from Start into n parts, fits part i (counted from 1), and stores it in
+// the cache. A later run uses the cached folds, and fits any that are missing.
 func (j *Job) FitShard(ctx context.Context, r *Result, i, n int) error {
 	if i < 1 || i > n {
-		return fmt.Errorf("shard %d is not one of 1 to %d", i, n)
+		return fmt.Errorf("shard %d must be from 1 to %d", i, n)
 	}
 	all := j.fittings(r.Cells)
 	share := lists.Filter(lists.Count(len(all)), func(at int) bool { return at%n == i-1 })
 	return work.Each(ctx, "fitting", len(share), func(k int) error {
 		_, uncached, err := all[share[k]].run(ctx)
 		if uncached != nil {
-			return fmt.Errorf("shards need the cache, and the library's own models: %w", uncached)
+			return fmt.Errorf("shards need the cache, and work only with built-in models: %w", uncached)
 		}
 		return err
 	})

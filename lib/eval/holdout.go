@@ -13,19 +13,18 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// HoldOut keeps the values of a column apart: no value is on both sides of a fold.
-// Its zero value holds out the units, in stratified folds, which gives the honest score.
-// Any other column gets one fold per value.
-// Of Folds, LeaveOneOut, Test or Train, TestShare and OnePer, at most one may be set.
+// HoldOut holds out values of a column, so that no value is in both training and test. Its zero value holds out the
+// units, in stratified folds, which gives the honest score. Any other column gets one fold per value. Set at most
+// one of Folds, LeaveOneOut, Test or Train, TestShare and OnePer.
 type HoldOut struct {
 	Column      string   // default: the task's unit
-	Folds       int      // so many grouped, stratified folds
+	Folds       int      // the number of grouped, stratified folds
 	LeaveOneOut bool     // one fold per value, also for the unit
-	Test        []string // only these values are tested, in one fold each; all the others train
-	Train       []string // only these values train; each of the others, or of Test, is tested in a fold
-	TestShare   float64  // one stratified draw, which tests this share of the values
-	OnePer      []string // holds out one value for each combination of these columns, in every way
-	Draws       int      // with OnePer: only so many ways, drawn at random
+	Test        []string // test only these values, one per fold, and train on all the others
+	Train       []string // train only on these values, and test each of the others (or of Test) in one fold
+	TestShare   float64  // one stratified draw, which tests this fraction of the values
+	OnePer      []string // holds out one value per combination of these columns, in every possible way
+	Draws       int      // with OnePer: use only this many of those folds, drawn at random
 	InnerFolds  int
 
 	inner bool // then Folds gives way where the values are fewer
@@ -76,9 +75,9 @@ func byDefault(s Splitter, t *task.Task) bool {
 func (h HoldOut) check() error {
 	switch {
 	case h.rules() > 1:
-		return errors.New("folds, leave_one_out, test (or train), test_share and one_per exclude each other")
+		return errors.New("use only one of folds, leave_one_out, test (or train), test_share and one_per")
 	case h.Draws < 0 || h.Draws > MaxFolds:
-		return fmt.Errorf("draws must be from 1 to the limit of %d", MaxFolds)
+		return fmt.Errorf("draws must be from 1 to %d", MaxFolds)
 	case h.Draws > 0 && len(h.OnePer) == 0:
 		return errors.New("draws needs one_per")
 	}
@@ -99,8 +98,8 @@ func checkNames(t *task.Task, inner bool, columns ...string) error {
 	return nil
 }
 
-// Cut holds out values of the column, and cuts the task's shared classes by time. Where all classes
-// are shared, only time is left to cut the units by; any other column is held out as usual.
+// Cut holds out values of the column, and divides the task's shared classes by time. If all classes are shared, the
+// units can only be divided by time; any other column is held out as usual.
 func (h HoldOut) Cut(t *task.Task, rng *rand.Rand) (folds []task.Fold, err error) {
 	h.Column, err = h.column(t)
 	if err = cmp.Or(h.check(), err); err != nil {
@@ -147,12 +146,13 @@ func (h HoldOut) cutGroups(t *task.Task, rng *rand.Rand) (folds []task.Fold, err
 	case len(values) > 0 && values[0] == "":
 		return nil, fmt.Errorf("column %s is empty for %s", h.Column, t.Recording(t.Row(slices.Index(group, 0))).ID)
 	case len(values) < 2:
-		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out; "+
-			`for a leaky score on stretches of time, set hold_out = "stretch" in this split`, h.Column, lists.Text(values))
+		return nil, fmt.Errorf("column %s has only the value %q, so none can be held out; for a leaky score on "+
+			"periods of time, set hold_out = \"stretch\" in this split", h.Column, lists.Text(values))
 	case h.TestShare > 0:
 		return byShare(t, group, h.TestShare, rng), nil
 	case h.Folds > len(values) && !h.inner:
-		return nil, fmt.Errorf("%d folds need as many values of %s, and there are %d", h.Folds, h.Column, len(values))
+		return nil, fmt.Errorf("%d folds need at least that many values of %s, but there are only %d",
+			h.Folds, h.Column, len(values))
 	case h.Folds > 0:
 		return deal(t, group, min(h.Folds, len(values)), rng)
 	case byDefault(h, t):
@@ -188,7 +188,8 @@ func (h HoldOut) present(t *task.Task, values []string, key string, listed []str
 	}
 	places := lists.Filter(lists.Count(len(values)), func(g int) bool { return slices.Contains(listed, values[g]) })
 	if len(places) < len(listed) {
-		return nil, fmt.Errorf("%s lists %s, but column %s holds %s", key, lists.Text(listed), h.Column, lists.Text(values))
+		return nil, fmt.Errorf("%s lists %s, but column %s contains %s",
+			key, lists.Text(listed), h.Column, lists.Text(values))
 	}
 	return places, nil
 }
@@ -285,7 +286,7 @@ func (a Apart) Inner() Splitter {
 	return a
 }
 
-// Cut cuts by the splitter, and then by the column.
+// Cut divides the rows by the splitter, and then by the column.
 func (a Apart) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 	folds, err := cutViews(asSplit(a.Splitter), t, rng)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,27 +15,29 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// An Importance is how much of a score is lost when a feature is shuffled among the test rows.
+// An Importance is the decrease in a score when a feature is shuffled among the test rows.
 type Importance struct {
 	Feature string
 	Contrast
 }
 
-// mostPermuted is the most features that are shuffled one by one. Of more, neighbours are shuffled together.
+// mostPermuted is the most features that are shuffled one by one. If there are more, neighbours are shuffled together.
 const mostPermuted = 64
 
-// Importances returns the permutation importance of each feature of the job's model at index i, on the
-// first round of a split, with the largest first. Each fold's model is tuned and fitted as in a run. A feature
-// is then shuffled among the test rows of all folds, three times, and the split's headline metric is taken again.
-// Features that say the same thing stand in for each other, so each of them may seem unimportant.
+// Importances returns the permutation importance of each feature of the job's model at index i, on the first round
+// of a split, with the largest first. Each fold's model is tuned and fitted as in a run. A feature is then shuffled
+// among the test rows of all folds, three times, and the split's headline metric is computed again. Correlated
+// features can replace each other, so each of them may seem unimportant.
 func (j *Job) Importances(ctx context.Context, i int, p *Plan) ([]Importance, error) {
 	const repeats = 3
 	m := j.Models[i]
 	switch {
 	case p.Leaky:
-		return nil, fmt.Errorf("split %s is leaky, so it would show which features tell the units apart; choose one that holds them out", p.Name)
+		return nil, fmt.Errorf("split %s is leaky, so it would show which features identify the units; choose a "+
+			"split that holds out the units", p.Name)
 	case slices.ContainsFunc(m.Grid, model.Adapts):
-		return nil, fmt.Errorf("model %s adapts to the test rows' domain, which shuffling would change", m.Name)
+		return nil, fmt.Errorf("model %s adapts to the domain of the test rows, and shuffling a feature would "+
+			"change that domain", m.Name)
 	}
 	folds := NewCell(p, m.Point(), 1).Folds
 	tests := lists.Map(folds, func(f task.Fold) [][]float64 { return f.Test.WithFeaturesOf(j.testFeatures[i]).X() })
@@ -78,18 +81,29 @@ func (j *Job) Importances(ctx context.Context, i int, p *Plan) ([]Importance, er
 	groups := slices.Collect(slices.Chunk(lists.Count(len(names)), (len(names)+mostPermuted-1)/mostPermuted))
 	found := make([]Importance, len(groups))
 	err = work.Each(ctx, "shuffling features", len(groups), func(g int) error {
-		broken, err := permuted(groups[g])
+		shuffled, err := permuted(groups[g])
 		if err != nil {
 			return err
 		}
 		found[g].Feature = strings.Join(slices.Compact([]string{names[groups[g][0]], names[slices.Max(groups[g])]}), " to ")
-		better, worse := intact, broken
+		better, worse := intact, shuffled
 		if _, isLoss := p.headline().(Loss); isLoss {
-			better, worse = broken, intact
+			better, worse = shuffled, intact
 		}
 		found[g].Contrast, err = Difference(p.Headline, better, worse)
+		found[g].Contrast = withoutRounding(found[g].Contrast)
 		return err
 	})
 	slices.SortStableFunc(found, func(a, b Importance) int { return cmp.Compare(b.Value, a.Value) })
 	return found, err
+}
+
+// withoutRounding sets to zero what is only rounding error, as between equal scores that were summed in another order.
+func withoutRounding(c Contrast) Contrast {
+	for _, v := range []*float64{&c.Value, &c.Low, &c.High} {
+		if math.Abs(*v) < 1e-12 {
+			*v = 0
+		}
+	}
+	return c
 }

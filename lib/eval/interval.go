@@ -38,7 +38,8 @@ func measurePools(t *task.Task, holders [][]int, pools []*counted, crossed bool,
 		m.worst = m.Value
 	}
 	if !(m.scale(m.Value) <= 1+1e-9) || math.IsInf(m.best-m.worst, 0) {
-		m.Note = "no interval: the metric does not run from a worst value, with every answer wrong, to a best one"
+		m.Note = "no interval: the metric does not range from a worst value, when every prediction is wrong, to " +
+			"a best value"
 		return m
 	}
 	m.Chance = m.chance(t, all.rows(), metric)
@@ -165,12 +166,13 @@ func noted(t *task.Task, holders [][]int, parts []part) (units []infer.Unit, not
 	for _, u := range parts {
 		for _, class := range u.classes {
 			if len(holders[class]) == 1 {
-				return units, fmt.Sprintf("no interval: class %s has one tested unit (%s)", t.Classes()[class], u.Name)
+				return units, fmt.Sprintf("no interval: class %s has only one test unit (%s)",
+					t.Classes()[class], u.Name)
 			}
 		}
 	}
 	if len(units) < 2 {
-		return units, "no interval: the metric depends on fewer than two tested units"
+		return units, "no interval: the metric depends on fewer than two test units"
 	}
 	return units, ""
 }
@@ -184,15 +186,15 @@ func unitsByClass(t *task.Task) [][]int {
 	return lists.Map(units, lists.Distinct)
 }
 
-// A Contrast is one score minus another. NaN stands for undefined.
+// A Contrast is one score minus another. NaN means undefined.
 type Contrast struct {
 	Value     float64
 	Low, High float64 // its 95% interval, where both scores have one
 }
 
-// Difference returns a metric of cell a minus that of cell b. The cells may be of different splits
-// or studies. Units of the same name are paired, which narrows the interval where the two scores
-// rise and fall together. A stored result lacks the predictions for that, so its scores count as independent.
+// Difference returns a metric of cell a minus that of cell b. The cells may be of different splits or studies.
+// Units of the same name are paired, which narrows the interval where the two scores rise and fall together. A
+// stored result does not have the predictions for that, so its scores count as independent.
 func Difference(metric string, a, b *Cell) (Contrast, error) {
 	x, errA := a.Scores.Of(metric)
 	y, errB := b.Scores.Of(metric)

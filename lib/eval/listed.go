@@ -11,8 +11,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Listed has the folds that you list, such as those of a published protocol. A fold names the
-// values of a column that it tests, and all other rows train.
+// Listed has the folds that you list, such as those of a published protocol. A fold names the values of a column
+// that it tests, and trains on all other rows.
 type Listed struct {
 	Column string       // default: the task's unit
 	Rounds [][][]string // by round, then by fold: the tested values
@@ -24,7 +24,7 @@ func (l Listed) Name() string { return HoldOut{Column: l.Column}.Name() }
 // Cut returns the first round. A study and the function [Cut] have every round.
 func (l Listed) Cut(t *task.Task, _ *rand.Rand) ([]task.Fold, error) {
 	if len(l.Rounds) == 0 {
-		return nil, errors.New("listed has no round")
+		return nil, errors.New("listed must contain at least one round")
 	}
 	column, err := HoldOut{Column: l.Column}.column(t)
 	if err != nil {

@@ -11,21 +11,21 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// A Metric scores the predictions in a tally. Its value is NaN where it is undefined, and
-// higher is better unless it is a [Loss]. Intervals and tests come from scoring tallies in which one
-// unit's answers are changed, so a metric needs no more than this to get them.
+// A Metric scores the predictions in a tally. Its value is NaN where it is undefined, and higher is better unless
+// it is a [Loss]. Intervals and tests come from scoring tallies in which one unit's predictions are changed, so
+// every metric gets them without extra code.
 type Metric interface {
 	Name() string
 	Score(*Tally) float64
 }
 
-// A Loss is a metric of which less is better.
+// A Loss is a metric for which lower is better.
 type Loss interface {
 	Metric
 	Loss()
 }
 
-// Accuracy is the share of rows that are right.
+// Accuracy is the fraction of rows that are classified correctly.
 type Accuracy struct{}
 
 // Name returns "accuracy".
@@ -99,15 +99,16 @@ type targetAUROC struct {
 func (a targetAUROC) Name() string           { return "auroc_" + a.target }
 func (a targetAUROC) Score(t *Tally) float64 { return t.Areas()[a.at] }
 
-// A Cost is the sum of the prices of the errors in a test fold. The first rule that matches prices an error.
+// A Cost is the sum of the prices of the errors in a test fold. The first matching rule gives the price of an
+// error.
 type Cost struct {
 	Label  string  `toml:"name"`
 	PerRow bool    `toml:"per_row,omitempty"` // divides the sum by the number of rows
 	Prices []Price `toml:"costs,inline"`
 }
 
-// A Price is the cost of taking one of the classes Truth for one of the classes
-// Predicted. In a name, * stands for any text.
+// A Price is the cost of predicting one of the classes Predicted for a row of one of the classes Truth. In a name,
+// * matches any text.
 type Price struct {
 	Truth     []string `toml:"truth"`
 	Predicted []string `toml:"predicted"`
@@ -146,7 +147,7 @@ func (c Cost) price(truth, predicted string) float64 {
 	return 0
 }
 
-// Check refuses a rule that names no class or has no sensible cost.
+// Check rejects a rule that names no class or has an invalid cost.
 func (c Cost) Check(classes []string) error {
 	if c.Label == "" || len(c.Prices) == 0 {
 		return errors.New("it needs costs, and a name")
@@ -157,7 +158,7 @@ func (c Cost) Check(classes []string) error {
 		}
 		for _, pattern := range slices.Concat(p.Truth, p.Predicted) {
 			if !slices.ContainsFunc(classes, func(class string) bool { return param.Match(pattern, class) }) {
-				return fmt.Errorf("%q is none of the classes %s", pattern, lists.Text(classes))
+				return fmt.Errorf("%q matches none of the classes %s", pattern, lists.Text(classes))
 			}
 		}
 	}

@@ -14,18 +14,18 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// A Model is a learner, or a grid of learners to tune, with the settings that any model can
-// have in a study. It is a [model.Learner] itself, so that a study takes both alike.
+// A Model is a learner, or a grid of learners to tune, with the settings that any model can have in a study. It is
+// a [model.Learner] itself, so a study accepts both.
 type Model struct {
 	Name     string              // default: the first learner's, such as "knn". The seeds of its fits depend on it
 	Sweep    param.Values        // marks it as a point of a sweep, NAME[key=value]
-	Grid     []model.Learner     // of which the inner folds choose one; ties go to the first
-	Points   []param.Values      // how results name each of Grid; default: the settings in which they differ
-	Select   Metric              // what tuning chooses by; default: BalancedAccuracy
+	Grid     []model.Learner     // the inner folds choose one of these; in a tie, the first
+	Points   []param.Values      // the name of each item of Grid in results; default: the settings in which they differ
+	Select   Metric              // the metric that tuning optimises; default: BalancedAccuracy
 	Features []feature.Extractor // default: the task's
-	Steps    feature.Steps       // before its features
+	Steps    feature.Steps       // applied before its features are computed
 	Splits   []string            // runs it on these splits only
-	Rounds   int                 // runs it on the first so many rounds only
+	Rounds   int                 // runs it on only this many rounds, from the first
 }
 
 // Tune returns the model that chooses among the learners in inner folds of its training rows.
@@ -39,7 +39,7 @@ func Named(name string, learner model.Learner) Model {
 	return m
 }
 
-// On returns the model with features of its own.
+// On returns the model with its own features.
 func (m Model) On(features ...feature.Extractor) Model {
 	m.Features = features
 	return m
@@ -79,7 +79,7 @@ func (m Model) complete() (Model, error) {
 	case m.Rounds < 0:
 		err = errors.New("rounds must be at least 1")
 	case len(m.Points) != len(m.Grid):
-		err = errors.New("it needs one of Points for each of Grid")
+		err = errors.New("Points must have one item for each item of Grid")
 	}
 	if err != nil {
 		return m, fmt.Errorf("model %s: %w", m.Name, err)

@@ -24,7 +24,7 @@ func TestFewShot(t *testing.T) {
 			t.Errorf("fold %d trains on %v", f.Number, f.Train)
 		}
 	}
-	if _, err := Cut(s, Split{Splitter: HoldOut{Folds: 2}, TrainUnits: 4}, 1); !strings.Contains(fmt.Sprint(err), "has 3 units") {
+	if _, err := Cut(s, Split{Splitter: HoldOut{Folds: 2}, TrainUnits: 4}, 1); !strings.Contains(fmt.Sprint(err), "has only 3 units") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -95,7 +95,14 @@ func (rowNoise) Extract(dst []float64, w feature.Window) ([]float64, error) {
 	return append(dst, w.Channels[0].Samples[0]-w.Channels[0].Samples[1]), nil
 }
 
-func TestImportanceFindsTheFeatureThatTells(t *testing.T) {
+func TestImportanceHasNoRoundingNoise(t *testing.T) {
+	got := withoutRounding(Contrast{Value: -5.55e-17, Low: -1e-6, High: math.NaN()})
+	if got.Value != 0 || math.Signbit(got.Value) || got.Low != -1e-6 || !math.IsNaN(got.High) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestImportanceFindsTheInformativeFeature(t *testing.T) {
 	forest := Tune(model.Forest{Trees: 9}).On(rowNoise{}, feature.Stats{Use: []string{"mean"}})
 	j, err := Study{Splits: []Splitter{HoldOut{}, Shuffle{}}, Models: []model.Learner{forest}}.Prepare(t.Context(), tasktest.Fleet([]int{12, 12}, 10, 0))
 	if err != nil {

@@ -10,7 +10,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Recall is the share of one class's rows that are right. In a study, its zero value stands for the recall of each class.
+// Recall is the fraction of one class's rows that are classified correctly. In a study, its zero value means the
+// recall of each class.
 type Recall struct{ Class string }
 
 // Name returns "recall_" and the class, or "recall" for the zero value.
@@ -30,10 +31,10 @@ func (r Recall) Score(t *Tally) float64 {
 	return t.Confusion[class][class] / lists.Sum(t.Confusion[class])
 }
 
-// FalseAlarmRate is the share of healthy rows that are taken for a fault.
+// FalseAlarmRate is the fraction of healthy rows that are classified as faulty.
 type FalseAlarmRate struct {
-	// Healthy lists the classes that are no fault. By default they are those called healthy, normal,
-	// ok, good or baseline in any letter case or, in a multi-label task, those that hold no target.
+	// Healthy lists the classes that are not faults. By default they are those called healthy, normal, ok, good or
+	// baseline in any letter case or, in a multi-label task, those that have no target.
 	Healthy []string
 }
 

@@ -11,12 +11,13 @@ import (
 // maxRecalls is the most classes whose recalls are reported by default.
 const maxRecalls = 30
 
-// Metrics returns the metrics that sum up all classes. By default a study reports these,
-// the false-alarm rate where it has a healthy class, and the recall of each class.
+// Metrics returns the metrics that summarise all classes. By default a study reports these, the false-alarm rate if
+// it has a healthy class, and the recall of each class.
 func Metrics() []Metric { return []Metric{Accuracy{}, BalancedAccuracy{}, MacroF1{}, MacroAUROC{}} }
 
-// Headline returns the metric that tests and figures use: the first of the list, except that accuracy gives
-// way to balanced accuracy, and so do the recalls of all classes. A split that tests one class has its own: see [Plan].
+// Headline returns the metric that tests and figures use. It is the first of the list, but balanced accuracy is
+// used instead of accuracy, and instead of the recalls of all classes. A split that tests one class has its own
+// headline metric: see [Plan].
 func Headline(metrics []Metric) Metric {
 	switch {
 	case len(metrics) == 0, metrics[0].Name() == Recall{}.Name():

@@ -27,7 +27,7 @@ func NewPoint(base string, sweep param.Values) Point {
 	return Point{base + "[" + sweep.String() + "]", base, sweep}
 }
 
-// Family returns the name that stands for all the points of p's sweep, as in "rbf[*]".
+// Family returns the name that represents all the points of p's sweep, as in "rbf[*]".
 func (p Point) Family() string {
 	if len(p.Sweep) == 0 {
 		return p.Name
@@ -54,7 +54,7 @@ type About struct {
 	Manifest string            `json:"-"`        // its text, where the study has one
 }
 
-// An Outline is a study's structure: what the names in its tables stand for.
+// An Outline is a study's structure: the meaning of the names in its tables.
 type Outline struct {
 	About
 	Splits []SplitPoint `json:"splits"`
@@ -74,7 +74,7 @@ type Result struct {
 	Claims    []Verdict
 }
 
-// A Copy is a file of the user's that is stored with the results, so that others can run the study again.
+// A Copy is a user's file that is stored with the results, so that others can run the study again.
 type Copy struct {
 	Name    string // among the results
 	Content []byte
@@ -101,8 +101,8 @@ type Choice struct {
 	InnerScore  float64 // NaN where the grid has one point
 }
 
-// NewCell returns the cell of a model on the first so many rounds of a split, or on all
-// for 0. It has no predictions yet.
+// NewCell returns the cell of a model on the given number of rounds of a split, or on all rounds for 0. It has no
+// predictions yet.
 func NewCell(p *Plan, model Point, rounds int) *Cell {
 	cell := &Cell{Split: p, Model: model, Folds: p.Folds}
 	if end := slices.IndexFunc(p.Folds, func(f task.Fold) bool { return f.Round > rounds }); end > 0 {
@@ -140,8 +140,8 @@ func (r *Result) Cell(split, model string) (*Cell, error) {
 	return cell, nil
 }
 
-// Match returns the cells whose names fit the patterns, in which * stands for any text.
-// It is an error if there is none.
+// Match returns the cells whose names match the patterns, in which * matches any text. It is an error if there is
+// none.
 func (r *Result) Match(split, model string) ([]*Cell, error) {
 	onSplits := lists.Filter(r.Cells, func(c *Cell) bool { return param.Match(split, c.Split.Name) })
 	if len(onSplits) == 0 {
@@ -155,7 +155,7 @@ func (r *Result) Match(split, model string) ([]*Cell, error) {
 	return cells, nil
 }
 
-// Score returns a metric of a model on a split. A name that the result lacks is an error that lists the names.
+// Score returns a metric of a model on a split. If a name is unknown, the error lists the valid names.
 func (r *Result) Score(metric, split, model string) (Summary, error) {
 	cell, err := r.Cell(split, model)
 	if err != nil {

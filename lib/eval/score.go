@@ -12,9 +12,9 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// How a summary was taken.
+// How a summary was computed.
 const (
-	MeanOverFolds = "mean over folds" // every test fold holds every class
+	MeanOverFolds = "mean over folds" // used if every test fold contains every class
 	Pooled        = "pooled"          // on each round's pooled predictions, then the mean over rounds
 )
 
@@ -25,13 +25,13 @@ type Score struct {
 	Value       float64
 }
 
-// A Summary is one metric over all folds. NaN stands for undefined.
+// A Summary is one metric over all folds. NaN means undefined.
 type Summary struct {
 	Metric    string
 	Value     float64
-	Low, High float64 // its 95% interval, for the score on fresh units
+	Low, High float64 // its 95% interval, for the score on new units
 	SD        float64 // between the folds, or between the rounds where they are pooled
-	Chance    float64 // the best score of a guess that does not look at the data
+	Chance    float64 // the best score of a guess that ignores the data
 	Over      string  // MeanOverFolds or Pooled
 	Note      string  // why there is no interval
 }

@@ -109,7 +109,7 @@ func TestCorrectedTestMatchesSciPy(t *testing.T) {
 
 func TestTooFewUnitsGiveNoP(t *testing.T) {
 	tests := echoes(t, Study{Splits: []Splitter{HoldOut{Column: "load"}}}, "a 000", "b 111", "b 110").Splits[0].Tests
-	for i, want := range []string{"too few independent units: 3", "not tested: class a has one tested unit"} {
+	for i, want := range []string{"too few independent units: there are 3", "not tested: class a has only one test unit"} {
 		if !math.IsNaN(tests[i].P) || !strings.HasPrefix(tests[i].Note, want) {
 			t.Errorf("got %+v, want %q", tests[i], want)
 		}

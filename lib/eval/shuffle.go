@@ -11,11 +11,11 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// Shuffle deals windows into stratified folds, whatever their unit. It puts each
-// unit on both sides, so its scores are leaky.
+// Shuffle divides the windows at random into stratified folds, and ignores their units. It puts each unit in both
+// training and test, so its scores are leaky.
 type Shuffle struct {
 	Folds      int     // default: 5
-	TestShare  float64 // in place of Folds: one stratified draw, which tests this share of the windows
+	TestShare  float64 // instead of Folds: one stratified draw, which tests this fraction of the windows
 	InnerFolds int
 
 	inner bool // then Folds gives way where the windows are fewer
@@ -27,7 +27,7 @@ func (Shuffle) Name() string { return "shuffled" }
 // Inner shuffles too.
 func (s Shuffle) Inner() Splitter { return Shuffle{Folds: cmp.Or(s.InnerFolds, s.Folds), inner: true} }
 
-// Cut deals the windows.
+// Cut divides the windows into folds.
 func (s Shuffle) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 	if err := checkFolds(s.Folds, s.InnerFolds, s.TestShare); err != nil {
 		return nil, err
@@ -37,15 +37,15 @@ func (s Shuffle) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 	case s.TestShare > 0:
 		return byShare(t, windows, s.TestShare, rng), nil
 	case folds > t.Len() && !s.inner:
-		return nil, fmt.Errorf("%d folds need as many windows, and there are %d", folds, t.Len())
+		return nil, fmt.Errorf("%d folds need at least that many windows, but there are only %d", folds, t.Len())
 	}
 	return deal(t, windows, min(folds, t.Len()), rng)
 }
 
-// Counts are numbers of windows by class. The key "*" stands for each class that is not named.
+// Counts are numbers of windows by class. The key "*" applies to each class that is not named.
 type Counts map[string]int
 
-// Draw makes one fold with set numbers of windows of each class, whatever their unit.
+// Draw makes one fold with fixed numbers of windows of each class, and ignores their units.
 type Draw struct {
 	Train      Counts
 	Test       Counts // default: the rest
@@ -67,7 +67,8 @@ func (d Draw) Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 		class := t.Row(members[0]).Class
 		train, test := trainCounts[class], testCounts[class]
 		if train < 0 || test < 0 || train > len(members) || test > len(members)-train {
-			return nil, fmt.Errorf("cannot draw %d training and %d test windows from the %d of class %q", train, test, len(members), t.Classes()[class])
+			return nil, fmt.Errorf("cannot draw %d training and %d test windows from the %d windows of class %q",
+				train, test, len(members), t.Classes()[class])
 		}
 		if d.Test == nil {
 			test = len(members) - train
@@ -98,9 +99,9 @@ func (c Counts) byClass(t *task.Task) ([]int, error) {
 	return counts, nil
 }
 
-// Stretch cuts each recording into contiguous stretches of time or, where recordings have fewer windows
-// than there are folds, each unit's recordings of one class in catalog order. Training windows that
-// overlap a test window are left out. Each unit is on both sides, so its scores are leaky.
+// Stretch divides each recording into contiguous periods of time (stretches). If recordings have fewer windows than
+// there are folds, it divides each unit's recordings of one class in catalog order. Training windows that overlap a
+// test window are dropped. Each unit is in both training and test, so the scores are leaky.
 type Stretch struct {
 	Folds      int // default: 5
 	InnerFolds int
@@ -109,10 +110,10 @@ type Stretch struct {
 // Name returns "by-stretch".
 func (Stretch) Name() string { return "by-stretch" }
 
-// Inner cuts stretches too.
+// Inner also divides by time.
 func (s Stretch) Inner() Splitter { return Stretch{Folds: cmp.Or(s.InnerFolds, s.Folds)} }
 
-// Cut cuts the stretches. It leaves nothing to chance.
+// Cut divides the rows by time. It uses no random numbers.
 func (s Stretch) Cut(t *task.Task, _ *rand.Rand) ([]task.Fold, error) {
 	k := cmp.Or(s.Folds, defaultFolds)
 	if err := cmp.Or(checkFolds(s.Folds, s.InnerFolds, 0), checkSize(k, t.Len())); err != nil {

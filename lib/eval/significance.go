@@ -13,7 +13,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/task"
 )
 
-// MaxContenders is the most models on a split that are tested. More, as in a sweep, are not.
+// MaxContenders is the largest number of models on a split that are tested in pairs. If there are more, as in a
+// sweep, they are not tested.
 const MaxContenders = 12
 
 // What the tests need.
@@ -23,7 +24,7 @@ const (
 	minFoldsForT   = 5
 )
 
-// Chance stands for guessing in [Test.B].
+// Chance represents guessing in [Test.B].
 const Chance = "chance"
 
 // A Test asks whether models A and B differ, or whether A beats [Chance]. Its evidence is the units,
@@ -55,7 +56,8 @@ func (p *Plan) tests(cells []*Cell) []Test {
 	metric := p.headline()
 	if len(cells) > MaxContenders {
 		t := newTest("*", "*", metric)
-		t.Note = fmt.Sprintf("not tested: %d models, and pairs are tested among at most %d", len(cells), MaxContenders)
+		t.Note = fmt.Sprintf("not tested: there are %d models, and the limit for pairwise tests is %d",
+			len(cells), MaxContenders)
 		return []Test{t}
 	}
 	contenders := lists.Map(cells, func(c *Cell) contender { return contender{c, c.measure(len(c.Folds), metric)[0]} })
@@ -87,7 +89,7 @@ func testPair(a, b contender, metric Metric) Test {
 	case len(a.estimate.Units) == 0 || len(b.estimate.Units) == 0:
 		t.Note = undefinedNote
 	case t.Units < minPairedUnits:
-		t.Note = fmt.Sprintf("too few independent units: %d, and a test needs %d", t.Units, minPairedUnits)
+		t.Note = fmt.Sprintf("too few independent units: there are %d, and a test needs %d", t.Units, minPairedUnits)
 	default:
 		t.P = infer.Differ(a.estimate, b.estimate)
 		t.addT(folds, func(n int) float64 { return a.onFold(n, metric) - b.onFold(n, metric) })
@@ -104,7 +106,7 @@ func testChance(a contender, metric Metric) Test {
 	case a.Note != "":
 		t.Note = strings.Replace(a.Note, "no interval", "not tested", 1)
 	case math.IsNaN(a.Chance):
-		t.Note = "not tested: always giving the same answer scores perfectly on this metric"
+		t.Note = "not tested: a constant prediction has a perfect score on this metric"
 	default:
 		t.P = a.estimate.BeatsChance()
 		t.addT(a.Folds, func(n int) float64 { return a.onFold(n, metric) - a.Chance })

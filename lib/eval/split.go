@@ -16,14 +16,14 @@ import (
 // Limits on the folds of a study.
 const (
 	MaxFolds   = 100_000     // of one split
-	MaxMembers = 200_000_000 // folds times rows
+	MaxMembers = 200_000_000 // the number of folds times the number of rows
 	MaxFits    = 1_000_000   // outer and inner folds, over all splits and models
 )
 
 const defaultFolds = 5
 
-// A Splitter cuts a task into one round of folds, whose sides are views of that task. Its
-// only source of chance is rng. It cuts the training rows again for tuning, unless it is a [Nester].
+// A Splitter divides a task into one round of folds, whose training and test sets are views of that task. It must
+// use only rng for random choices. It also divides the training rows for tuning, unless it is a [Nester].
 type Splitter interface {
 	Cut(t *task.Task, rng *rand.Rand) ([]task.Fold, error)
 }
@@ -38,11 +38,11 @@ type Split struct {
 	Splitter                 // default: HoldOut{}
 	Name     string          // default: the splitter's, such as "by-load". The folds' seeds depend on it
 	Sweep    param.Values    // marks it as a point of a sweep, NAME[key=value]
-	Rounds   int             // repeats it with fresh random choices
-	Where    task.Conditions // narrows the task, for this split alone
+	Rounds   int             // repeats it with new random choices
+	Where    task.Conditions // filters the task, for this split only
 	Overlap  *float64        // one of the task's Overlaps
-	// TrainUnits and TrainWindows make it few-shot: each fold trains on only so many units,
-	// and so many windows, of each class. They are drawn at random from its training rows.
+	// TrainUnits and TrainWindows make it few-shot: each fold trains on only this number of units, and of windows,
+	// per class. They are drawn at random from its training rows.
 	TrainUnits, TrainWindows int
 	// Like makes it a control: it has the folds and class counts of another split, on shuffled
 	// windows. Its own Splitter then gives only the inner folds.
@@ -63,13 +63,13 @@ func asSplit(s Splitter) Split {
 	return split
 }
 
-// A Plan is a split that has been cut into folds.
+// A Plan is a split that has been divided into folds.
 type Plan struct {
 	SplitPoint
-	// Leaky says that its score is not honest: some fold has a unit on both sides, or it is Confounded.
+	// Leaky says that its score is not honest: some fold has a unit in both training and test, or it is Confounded.
 	Leaky bool
-	// Confounded says that the units are new, but something other than the fault decides the score.
-	// The audit at the start of a run sets it; see [audit.Confounded].
+	// Confounded says that the units are new, but something other than the fault reveals the class. The audit at
+	// the start of a run sets it; see [audit.Confounded].
 	Confounded bool
 
 	Headline string // the study's or, where the split tests one class, its recall or false-alarm rate
@@ -83,8 +83,8 @@ type Plan struct {
 	metrics []Metric
 }
 
-// Cut returns the folds of a split, as a study with this seed has them. They depend on the
-// task, the rule, its name and the seed alone. A training set that lacks a class is an error.
+// Cut returns the folds of a split, as a study with this seed has them. They depend on the task, the rule, its name
+// and the seed only. It is an error if a training set has no rows of some class.
 func Cut(t *task.Task, s Splitter, seed uint64) (*Plan, error) {
 	p, err := newPlan(t, s, seed)
 	if err != nil {
@@ -100,12 +100,13 @@ func (p *Plan) check() error {
 	return nil
 }
 
-// KeepsUnitsApart reports whether no fold has the name of a unit on both sides. The audit may still find the split leaky.
+// KeepsUnitsApart reports whether no fold has the same unit name in both training and test. The audit may still
+// find the split leaky.
 func (p *Plan) KeepsUnitsApart() bool {
 	return !p.Leaky || !slices.ContainsFunc(p.Folds, task.Fold.Leaky)
 }
 
-// Splitter returns the rule that the plan was cut by.
+// Splitter returns the rule that made the plan's folds.
 func (p *Plan) Splitter() Splitter { return p.split.Splitter }
 
 // HoldsOutUnit reports whether the split's rule is to hold out the unit itself.
@@ -147,7 +148,8 @@ func (p *Plan) cut(whole *task.Task, seed uint64) error {
 	case t.Err() != nil:
 		return t.Err()
 	case len(t.Classes()) < 2:
-		return fmt.Errorf("column %s holds only the class %q, and a study needs two", t.Spec().Label, lists.Text(t.Classes()))
+		return fmt.Errorf("column %s contains only the class %q, but a study needs at least two classes",
+			t.Spec().Label, lists.Text(t.Classes()))
 	case p.split.Rounds < 0:
 		return errors.New("rounds must be at least 1")
 	}
@@ -159,7 +161,7 @@ func (p *Plan) cut(whole *task.Task, seed uint64) error {
 	listed := listedRounds(p.split.Splitter)
 	if len(listed) > 0 {
 		if p.split.Rounds > 0 {
-			return errors.New("listed and rounds exclude each other")
+			return errors.New("listed and rounds cannot be used together")
 		}
 		rounds = len(listed)
 	}
@@ -201,7 +203,8 @@ func (p *Plan) pattern(whole *task.Task, seed uint64) ([][]task.Fold, error) {
 	if p.split.Like == nil {
 		return nil, nil
 	}
-	errUnlike := fmt.Errorf("counts_like: %s must have the same where and overlap, and be no control itself", asSplit(*p.split.Like).Name)
+	errUnlike := fmt.Errorf("counts_like: %s must have the same where and overlap, and must not use counts_like itself",
+		asSplit(*p.split.Like).Name)
 	if p.split.Like.Like != nil {
 		return nil, errUnlike
 	}
@@ -223,11 +226,11 @@ func cutViews(s Splitter, t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 		return nil, err
 	}
 	if len(folds) == 0 {
-		return nil, errors.New("the splitter gave no fold")
+		return nil, errors.New("the splitter returned no folds")
 	}
 	for i, f := range folds {
 		if f.Train == nil || f.Test == nil {
-			return nil, fmt.Errorf("fold %d lacks a side", i+1)
+			return nil, fmt.Errorf("fold %d has no training set or no test set", i+1)
 		}
 		folds[i].Train, folds[i].Test = t.View(f.Train), t.View(f.Test)
 		if err := cmp.Or(folds[i].Train.Err(), folds[i].Test.Err()); err != nil {
@@ -237,8 +240,8 @@ func cutViews(s Splitter, t *task.Task, rng *rand.Rand) ([]task.Fold, error) {
 	return folds, nil
 }
 
-// InnerFolds returns the folds in which a model is tuned on these training rows. They hold
-// out what the outer splitter holds out; one whose training rows lack a class is dropped.
+// InnerFolds returns the folds in which a model is tuned on these training rows. They hold out what the outer
+// splitter holds out. An inner fold that has no training rows of some class is dropped.
 func InnerFolds(train *task.Task, outer Splitter, seed uint64) ([]task.Fold, error) {
 	folds, err := cutViews(innerOf(asSplit(outer).Splitter), train, param.Rand(seed, "inner"))
 	if err != nil {
@@ -256,7 +259,8 @@ func InnerFolds(train *task.Task, outer Splitter, seed uint64) ([]task.Fold, err
 }
 
 // ErrNoInnerFold says that a grid cannot be tuned without seeing test rows.
-var ErrNoInnerFold = errors.New("no inner fold keeps every class in training, so nothing can be tuned: give the grid one point, or add units")
+var ErrNoInnerFold = errors.New("no inner fold has every class in training, so nothing can be tuned: use fixed " +
+	"settings instead of a grid, or add units")
 
 func innerOf(s Splitter) Splitter {
 	if nester, ok := s.(Nester); ok {
@@ -273,9 +277,9 @@ func checkFolds(folds, innerFolds int, testShare float64) error {
 	case max(folds, innerFolds) > MaxFolds:
 		return fmt.Errorf("the limit is %d folds in a split", MaxFolds)
 	case !(testShare >= 0 && testShare < 1):
-		return errors.New("test_share must lie between 0 and 1")
+		return errors.New("test_share must be between 0 and 1")
 	case folds > 0 && testShare > 0:
-		return errors.New("folds and test_share exclude each other")
+		return errors.New("folds and test_share cannot be used together")
 	}
 	return nil
 }

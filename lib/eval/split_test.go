@@ -121,9 +121,9 @@ func TestApart(t *testing.T) {
 
 func TestBadSplits(t *testing.T) {
 	for want, split := range map[string]Splitter{
-		"exclude each other": HoldOut{Folds: 2, TestShare: 0.5},
+		"use only one of": HoldOut{Folds: 2, TestShare: 0.5},
 		"at least 2":         HoldOut{Folds: 1},
-		"as many values":     HoldOut{Folds: 7},
+		"that many values":     HoldOut{Folds: 7},
 		`no column "lode"`:   HoldOut{Column: "lode"},
 		"limit":              Split{Rounds: MaxFolds},
 		"cannot draw":        Draw{Train: Counts{"a": 99}},

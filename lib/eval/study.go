@@ -21,7 +21,7 @@ func Compare(ctx context.Context, t *task.Task, splits []Splitter, learners ...m
 	return Study{Splits: splits, Models: learners}.Run(ctx, t)
 }
 
-// A Study is models to score on splits.
+// A Study lists models and the splits on which to score them.
 type Study struct {
 	Name, Title string
 	Notes       []string        // assumptions and caveats, for the report
@@ -30,7 +30,7 @@ type Study struct {
 	Models      []model.Learner // each may be a [Model]
 	Metrics     []Metric        // default: see [Metrics]
 	Costs       []Cost          // reported after Metrics, or after its default
-	Healthy     []string        // the classes that are no fault; default: see [FalseAlarmRate]
+	Healthy     []string        // the classes that are not faults; default: see [FalseAlarmRate]
 	Skip        error           // a model that fails with this error is marked as not run
 }
 
@@ -43,18 +43,18 @@ func (s Study) Run(ctx context.Context, t *task.Task) (*Result, error) {
 	return j.Run(ctx)
 }
 
-// A Job is a study whose features have been computed and whose folds have been cut.
+// A Job is a study whose features have been computed and whose folds have been made.
 type Job struct {
 	Task   *task.Task
 	Plans  []*Plan
 	Models []Model // with their defaults filled in
-	Study  Study   // as it was given, but for its completed metrics
+	Study  Study   // as it was given, but with its metrics completed
 
 	features, testFeatures []*task.Task // the task with each model's features; noise may set the two apart
 }
 
-// Prepare reads the task, computes the models' features and cuts the folds. It fits nothing,
-// and accepts the faults that an audit reports: see [Job.Check].
+// Prepare reads the task, computes the models' features and makes the folds. It fits nothing, and accepts the
+// problems that an audit reports: see [Job.Check].
 func (s Study) Prepare(ctx context.Context, t *task.Task) (_ *Job, err error) {
 	j := &Job{Study: s}
 	j.Models, err = completeModels(s.Models)
@@ -79,9 +79,11 @@ func (j *Job) read(ctx context.Context, t *task.Task) error {
 		train, test := m.extractors(t, j.Study.Seed)
 		switch {
 		case len(train) == 0 && len(t.Sets()) == 0:
-			return fmt.Errorf("model %s has no features; give the task some with With, or the model with On", m.Name)
+			return fmt.Errorf("model %s has no features; add features to the task with Task.With, or to the model "+
+				"with Model.On", m.Name)
 		case len(m.Grid) > 1 && t.Spec().Detect != "":
-			return fmt.Errorf("model %s has a grid, but healthy rows alone cannot tell which point finds faults best; fix its settings", m.Name)
+			return fmt.Errorf("model %s has a grid, but it cannot be tuned to find faults on healthy rows alone; use "+
+				"fixed settings", m.Name)
 		}
 		extractors = append(extractors, train, test)
 	}
@@ -130,7 +132,7 @@ func (j *Job) cut(metrics []Metric) error {
 	return lists.Unique("split", lists.Map(j.Plans, func(p *Plan) string { return p.Name }))
 }
 
-// Check refuses mixed rates, and a training set that lacks a class.
+// Check rejects mixed rates, and a training set that has no rows of some class.
 func (j *Job) Check() error {
 	return cmp.Or(audit.Refusal(audit.MixedRates(j.Task)), cmp.Or(lists.Map(j.Plans, (*Plan).check)...))
 }
@@ -159,8 +161,8 @@ func (j *Job) Audit() (found []audit.Finding, stop error) {
 	}))
 }
 
-// Start audits the job, and returns a result whose cells are yet to be fitted. It refuses all that it
-// can, so that a mistake does not cost a long run. The given cells hold predictions made elsewhere.
+// Start audits the job, and returns a result whose cells are not fitted yet. It reports as many errors as it can
+// before fitting, so that a mistake does not cost a long run. The given cells contain predictions made elsewhere.
 func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
 	if len(j.Models)+len(outside) == 0 {
 		return nil, errors.New("the study has no model")
@@ -184,10 +186,7 @@ func (j *Job) Start(outside ...*Cell) (_ *Result, err error) {
 		})
 		for _, m := range lists.Filter(j.Models, func(m Model) bool { return m.RunsOn(p) }) {
 			cell := NewCell(p, m.Point(), m.Rounds)
-			cell.Adapted, err = m.adaptation(cell.Folds)
-			if err != nil {
-				return nil, fmt.Errorf("split %s: %w", p.Name, err)
-			}
+			cell.Adapted = m.adaptation(cell.Folds)
 			fits += len(cell.Folds)
 			if len(m.Grid) > 1 {
 				fits += len(cell.Folds) * inner()

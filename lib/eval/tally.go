@@ -13,8 +13,8 @@ import (
 // A Confusion counts test rows by true class (rows) and predicted class (columns).
 type Confusion [][]float64
 
-// A Tally is what a [Metric] scores: the predictions for a fold or a round, counted against the truth.
-// A metric also sees imagined tallies, such as that of a guess, whose counts need not be whole numbers.
+// A Tally is what a [Metric] scores: the predictions for a fold or a round, counted against the truth. A metric
+// also sees hypothetical tallies, such as that of a guess, whose counts need not be whole numbers.
 type Tally struct {
 	Classes   []string
 	Confusion Confusion

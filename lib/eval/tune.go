@@ -20,9 +20,9 @@ type Estimate string
 
 // The estimates.
 const (
-	Training Estimate = "training" // the fitted model on the rows that it was fitted to
-	Flat     Estimate = "flat"     // the inner folds at the point that they chose themselves
-	Nested   Estimate = "nested"   // the inner folds, with the tuning repeated inside each
+	Training Estimate = "training" // the score of the fitted model on its own training rows
+	Flat     Estimate = "flat"     // the best validation score in the inner folds
+	Nested   Estimate = "nested"   // the score in the inner folds, with the tuning repeated inside each
 )
 
 var estimates = []Estimate{Training, Flat, Nested}
@@ -163,7 +163,8 @@ func (s search) tune(ctx context.Context, inner []task.Fold) (Tuning, []model.Pr
 		t.Scores[point] = value(inner, predictions, s.Select)
 		gain := t.Scores[point] - t.Scores[t.Best]
 		if math.IsNaN(gain) {
-			return Tuning{}, nil, fmt.Errorf("%s is undefined on the inner folds, so it cannot choose", s.Select.Name())
+			return Tuning{}, nil, fmt.Errorf("%s is undefined on the inner folds, so it cannot be used to choose "+
+				"the settings", s.Select.Name())
 		}
 		if _, ok := s.Select.(Loss); ok {
 			gain = -gain
@@ -180,7 +181,7 @@ func (s search) predictGrid(ctx context.Context, f task.Fold) ([]model.Predictio
 	if shared, ok := s.Grid[0].(model.GridLearner); ok && len(lists.Keys(s.Grid, typeOf)) == 1 {
 		predictions, err := shared.PredictGrid(ctx, s.Grid, f.Train.Data(), seed, f.Test.X())
 		if err == nil && len(predictions) != len(s.Grid) {
-			err = fmt.Errorf("the model answered for %d of %d grid points", len(predictions), len(s.Grid))
+			err = fmt.Errorf("the model returned predictions for %d of %d grid points", len(predictions), len(s.Grid))
 		}
 		for _, p := range predictions {
 			err = errors.Join(err, p.Check(f.Test.Len(), len(f.Test.Classes())))

@@ -7,14 +7,14 @@ const (
 	Control   = "control"   // a check of our own data or method
 )
 
-// An Outcome says how a claim fared.
+// An Outcome is the result of checking a claim.
 type Outcome string
 
 // The outcomes of a claim.
 const (
 	Holds         Outcome = "holds"
 	Fails         Outcome = "fails"
-	Undecided     Outcome = "undecided" // our figure misses the bound, but the evidence cannot tell it from one that does not
+	Undecided     Outcome = "undecided" // our value misses the bound, but the evidence is too weak to reject the claim
 	PremiseNotMet Outcome = "premise not met"
 	Untestable    Outcome = "cannot be tested"
 	Undefined     Outcome = "undefined"
@@ -23,21 +23,21 @@ const (
 // InSimulation follows the outcome of a claim that was judged on simulated data.
 const InSimulation = " in simulation"
 
-// A Verdict is a claim about a result, with our figure for it. NaN stands for an undefined or absent number.
+// A Verdict is a claim about a result, with our value for it. NaN means an undefined or absent number.
 type Verdict struct {
 	Text, Origin        string
 	Section, Conditions string // where the paper makes the claim, and under which conditions
-	Paper               string // the paper's figure
-	Measure             string // what our figure is: a score, an error, a difference
+	Paper               string // the paper's value
+	Measure             string // what our value is: a score, an error or a difference
 	Value, Low, High    float64
 	AtLeast, AtMost     float64
-	Leaky               bool // it reads a score with units on both sides
+	Leaky               bool // it uses a leaky score
 	Simulated           bool
 	Outcome             Outcome
-	Reason              string // for the outcome, where it is not plain
+	Reason              string // for the outcome, if it is not obvious
 }
 
-// String returns the outcome, and says where it was reached in simulation.
+// String returns the outcome, and says if it is from simulated data.
 func (v Verdict) String() string {
 	if v.Simulated && v.Outcome != Untestable && v.Outcome != Undefined {
 		return string(v.Outcome) + InSimulation

@@ -10,15 +10,14 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Bands is the area that stands above the noise floor in some bands of each
-// channel's spectrum.
+// Bands is the area above the noise floor in some bands of each channel's spectrum.
 type Bands struct {
 	Hz    [][]float64 `json:"hz"`    // the lower and upper edge of each band
 	Frame int         `json:"frame"` // samples in each FFT
-	Floor int         `json:"floor"` // the floor is the median of the bins within so many
+	Floor int         `json:"floor"` // the floor is the median of the bins within this distance
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Bands) Defaults() any { return Bands{Frame: 256, Floor: 16} }
 
 // Validate checks the settings.
@@ -26,11 +25,11 @@ func (b Bands) Validate() error { return param.Filled(b).check() }
 
 func (b Bands) check() error {
 	if len(b.Hz) == 0 {
-		return errors.New("hz lists no band")
+		return errors.New("hz must list at least one band")
 	}
 	for _, band := range b.Hz {
 		if len(band) != 2 || !(0 <= band[0] && band[0] < band[1]) {
-			return fmt.Errorf("the band %v is not a lower and a higher frequency", band)
+			return fmt.Errorf("the band %v must be a lower frequency followed by a higher one", band)
 		}
 	}
 	if b.Frame < 4 || b.Floor < 1 {
@@ -48,7 +47,8 @@ func (b Bands) spectrum(s dataset.Signal) ([]float64, error) {
 		return nil, err
 	}
 	if !(s.Rate > 0) || len(s.Samples) < b.Frame {
-		return nil, fmt.Errorf("channel %s has %d samples at %v Hz; bands need a rate, and a frame of %d",
+		return nil, fmt.Errorf("channel %s has %d samples at %v Hz; bands need a known rate, and at least one frame "+
+			"of %d samples",
 			s.Name, len(s.Samples), s.Rate, b.Frame)
 	}
 	spectrum := dsp.Welch(s.Samples, dsp.PeriodicHann(b.Frame), b.Frame, s.Rate)
@@ -78,7 +78,8 @@ func (b Bands) Extract(dst []float64, w Window) ([]float64, error) {
 		flat := dsp.RemoveFloor(spectrum, b.Floor)
 		for _, band := range b.Hz {
 			if band[0] >= c.Rate/2 {
-				return dst, fmt.Errorf("the band %v lies above channel %s, which ends at %v Hz", band, c.Name, c.Rate/2)
+				return dst, fmt.Errorf("the band %v is above the frequency range of channel %s, which ends at %v Hz",
+					band, c.Name, c.Rate/2)
 			}
 			dst = append(dst, dsp.BandArea(flat, c.Rate/float64(b.Frame), band[0], band[1]))
 		}

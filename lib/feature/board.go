@@ -27,10 +27,10 @@ type Gate struct {
 	Time     string   `json:"time"` // names the span's length in seconds, to make it an indicator
 	Channels []string `json:"channels"`
 	Use      []string `json:"use"`   // statistics of the channels, as in [Stats]
-	Bands    *Bands   `json:"bands"` // areas of their spectra; it needs all three settings
+	Bands    *Bands   `json:"bands"` // areas of their spectra; all three of its settings are required
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Board) Defaults() any {
 	return Board{Longest: 2, Bundle: []string{"mean", "median", "max", "min", "std", "skewness", "kurtosis"}}
 }
@@ -39,7 +39,7 @@ func (Board) Defaults() any {
 func (b Board) Validate() error {
 	b = param.Filled(b)
 	if !(b.Longest > 0) || len(b.Gates) == 0 {
-		return errors.New("a board needs gates, and longest above 0")
+		return errors.New("a board needs gates, and the setting longest must be above 0")
 	}
 	if err := (Stats{Use: b.Bundle}).Validate(); err != nil {
 		return fmt.Errorf("bundle: %w", err)
@@ -125,7 +125,8 @@ func (b Board) Indicators(dst []float64, it Item) ([]float64, error) {
 	for _, g := range b.Gates {
 		from, to, ok := it.Find(g.Span)
 		if !ok {
-			return dst, fmt.Errorf("the item at %.6g s has no %s and then %s", it.Start, g.From, g.To)
+			return dst, fmt.Errorf("the item at %.6g s does not have the edge %s followed by the edge %s",
+				it.Start, g.From, g.To)
 		}
 		if g.Time != "" {
 			dst = append(dst, math.Round((to-from)*1e9)/1e9) // to the nanosecond, so that equal spans are equal
@@ -142,8 +143,8 @@ func (b Board) Indicators(dst []float64, it Item) ([]float64, error) {
 	return dst, nil
 }
 
-// A Bundler is the third step. It holds the indicators of the items of one
-// bundle, since a median needs them all, and reuses that room for the next.
+// A Bundler is the third step. It keeps the indicators of the items of one bundle, since a median needs them all,
+// and reuses that memory for the next.
 type Bundler struct {
 	stats   Stats
 	columns []dataset.Signal
@@ -192,7 +193,8 @@ func (b Board) Extract(dst []float64, w Window) ([]float64, error) {
 	bundler := b.Bundler()
 	var row []float64
 	var whole, incomplete int
-	cause := fmt.Errorf("an item runs from %s to %s, alone and within %v s", b.Item.From, b.Item.To, b.Longest)
+	cause := fmt.Errorf("an item must pass from %s to %s without another item, and within %v s",
+		b.Item.From, b.Item.To, b.Longest)
 	err = gater.Replay(w, func(it Item) (err error) {
 		row, err = b.Indicators(row[:0], it)
 		if err != nil {
@@ -207,7 +209,7 @@ func (b Board) Extract(dst []float64, w Window) ([]float64, error) {
 		return dst, err
 	}
 	if lost := incomplete + gater.Dropped; whole <= lost {
-		return dst, fmt.Errorf("%d of %d items passed whole: %w", whole, whole+lost, cause)
+		return dst, fmt.Errorf("%d of %d items passed completely: %w", whole, whole+lost, cause)
 	}
 	return bundler.Flush(dst)
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Columns is the numbers that a ready feature table holds in its own columns.
+// Columns uses the numbers in the columns of a feature table as features.
 type Columns struct {
-	// Use names the columns; * stands for any text. It has no default, since a
-	// table often holds a column that gives the label away.
+	// Use names the columns; * matches any text. It has no default, because a table often has a column that reveals
+	// the label.
 	Use []string `json:"use"`
 }
 
@@ -80,7 +80,8 @@ func (s *selection) update(c Columns, w Window) {
 	for _, pattern := range c.Use {
 		found := matching(pattern, all)
 		if found == nil && s.err == nil {
-			s.err = fmt.Errorf("no column matches %q; apart from the label and the unit, which cannot be features, there are: %s",
+			s.err = fmt.Errorf("no column matches %q; the label and the unit cannot be features, and the other "+
+				"columns are: %s",
 				pattern, lists.Text(all))
 		}
 		s.names = append(s.names, found...)
@@ -125,7 +126,7 @@ func (c Columns) Extract(dst []float64, w Window) ([]float64, error) {
 		}
 		if err != nil || notFinite(v) {
 			text := dataset.Recording{Attr: w.Attr, Numbers: w.Numbers}.Cell(s.names[k])
-			return dst, fmt.Errorf("column %s holds %q, which is not a finite number", s.names[k], text)
+			return dst, fmt.Errorf("column %s contains %q, which is not a finite number", s.names[k], text)
 		}
 		dst = append(dst, v)
 	}

@@ -19,7 +19,7 @@ func TestColumnsOfATable(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const gap = `column c holds "n/a", which is not a finite number`
+	const gap = `column c contains "n/a", which is not a finite number`
 	for want, use := range map[string][]string{
 		"[4.5 1.5 2.5][8.5 5.5 6][1 4 2]": {"b", "a", "d"},
 		"[1.5 3.5][5.5 7.5]" + gap:        {"a", "c"},

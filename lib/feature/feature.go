@@ -1,7 +1,7 @@
 // Package feature turns a window of a recording into a row of numbers.
 //
-// The zero value of a feature set has the defaults of its kind in a manifest, and so has
-// each field that is left zero. Where zero or false is itself a choice, the field is a pointer.
+// The zero value of a feature set has the same defaults as its kind has in a manifest. Each field that is left zero
+// also takes its default. If zero or false is a valid setting, the field is a pointer.
 package feature
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// A Window is one stretch of a recording, or all of it.
+// A Window is one part of a recording, or all of it.
 type Window struct {
 	Channels []dataset.Signal
 	Attr     map[string]string // the catalog row, such as "rpm", without its label and unit
@@ -17,9 +17,8 @@ type Window struct {
 	Numbers dataset.Numbers
 }
 
-// An Extractor computes one set of features. It learns nothing from data, so it
-// cannot carry anything from test rows to training rows. It must be safe for
-// concurrent use and leave the window as it is.
+// An Extractor computes one set of features. It learns nothing from data, so it cannot carry anything from test
+// rows to training rows. It must be safe for concurrent use and must not change the window.
 type Extractor interface {
 	// Names returns the name of each feature of a window like w.
 	Names(w Window) []string

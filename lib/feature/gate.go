@@ -9,8 +9,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 )
 
-// A Span runs from one edge to the next of another. An edge is the name of a
-// channel and "+" where it rises through 0.5, or "-" where it falls, as in "door+".
+// A Span runs from one edge to the next occurrence of another edge. An edge is the name of a channel, followed by
+// "+" for a rise through 0.5 or "-" for a fall, as in "door+".
 type Span struct {
 	From string `json:"from"`
 	To   string `json:"to"`
@@ -19,7 +19,7 @@ type Span struct {
 // An Item is the passage of one thing, such as a part on a conveyor, through a machine.
 type Item struct {
 	Start    float64          // seconds from the start of the stream
-	Channels []dataset.Signal // all of the stream's, over the item and some way around it; see Cut
+	Channels []dataset.Signal // all channels of the stream, over the item and a margin around it; see Cut
 	first    []int            // the number in the stream of each channel's first sample here
 	end      float64
 }
@@ -33,8 +33,8 @@ func (it Item) Find(s Span) (from, to float64, ok bool) {
 	return from, to, ok
 }
 
-// Cut returns a channel's samples from one time up to, but not including, another.
-// They are shared with the item. A channel that the stream lacks has none.
+// Cut returns a channel's samples from one time up to, but not including, another. They are shared with the item. A
+// channel that is not in the stream has no samples.
 func (it Item) Cut(channel string, from, to float64) dataset.Signal {
 	c := channelIndex(it.Channels, channel)
 	if c < 0 {
@@ -76,7 +76,7 @@ func (it Item) edge(name string, from, to float64) (float64, bool) {
 
 func parseEdge(name string) (channel string, rises bool, err error) {
 	if len(name) < 2 || !strings.ContainsAny(name[len(name)-1:], "+-") {
-		return "", false, fmt.Errorf("%q is no edge; write a channel and + or -, as in \"door+\"", name)
+		return "", false, fmt.Errorf("%q is not an edge; write a channel followed by + or -, as in \"door+\"", name)
 	}
 	return name[:len(name)-1], strings.HasSuffix(name, "+"), nil
 }
@@ -85,11 +85,10 @@ func channelIndex(channels []dataset.Signal, name string) int {
 	return slices.IndexFunc(channels, func(s dataset.Signal) bool { return s.Name == name })
 }
 
-// A Gater finds the items in a stream of channels, each at its own rate, and
-// discards what lies between them. Items pass one at a time. It holds no more
-// than the longest item and the latest chunk, however long the stream.
+// A Gater finds the items in a stream of channels, each at its own rate, and discards what lies between them. Items
+// pass one at a time. It keeps at most the longest item and the latest chunk in memory.
 type Gater struct {
-	// Dropped counts the items that took too long, or that another one ran into.
+	// Dropped counts the items that took too long, or that overlapped with another item.
 	Dropped int
 
 	span    Span
@@ -126,13 +125,13 @@ func checkSpan(s Span, channels []dataset.Signal) error {
 	return nil
 }
 
-// Push takes the next samples of each channel, any number of them, and calls emit
-// for each item that they complete. An item's samples last only until emit
-// returns. No channel may get further ahead of another than the longest item.
+// Push takes the next samples of each channel, any number of them, and calls emit for each item that they complete.
+// An item's samples are valid only until emit returns. No channel may get further ahead of another than the longest
+// item.
 func (g *Gater) Push(chunk [][]float64, emit func(Item) error) error {
 	held := &g.held
 	if len(chunk) != len(held.Channels) {
-		return fmt.Errorf("the chunk has %d channels, want %d", len(chunk), len(held.Channels))
+		return fmt.Errorf("the chunk has %d channels, expected %d", len(chunk), len(held.Channels))
 	}
 	known, ahead := math.Inf(1), 0.0 // every channel is here up to known
 	for c, samples := range chunk {
@@ -142,7 +141,7 @@ func (g *Gater) Push(chunk [][]float64, emit func(Item) error) error {
 		known, ahead = min(known, n/s.Rate), max(ahead, (n-1)/s.Rate)
 	}
 	if ahead-known > g.longest {
-		return fmt.Errorf("one channel stops at %.6g s, and another goes on to %.6g s", known, ahead)
+		return fmt.Errorf("one channel stops at %.6g s, but another continues to %.6g s", known, ahead)
 	}
 	if err := g.scan(known, emit); err != nil {
 		return err
@@ -186,7 +185,7 @@ func (g *Gater) scan(known float64, emit func(Item) error) error {
 	}
 }
 
-// Replay pushes a recording as a stream would bring it, a little at a time.
+// Replay pushes a recording in small chunks, as a stream would deliver it.
 func (g *Gater) Replay(w Window, emit func(Item) error) error {
 	step := math.Inf(1) // seconds in which the fastest channel gives 4,096 samples
 	for c, s := range w.Channels {

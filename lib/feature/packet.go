@@ -18,10 +18,10 @@ type WaveletPacket struct {
 	Level   int    `json:"level"` // there are 2^Level leaves
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (WaveletPacket) Defaults() any { return WaveletPacket{Wavelet: "db4", Level: 4} }
 
-// Validate checks the wavelet's name and bounds the level.
+// Validate checks the wavelet's name and the level.
 func (p WaveletPacket) Validate() error {
 	p = param.Filled(p)
 	_, err := p.filters()

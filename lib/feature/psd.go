@@ -18,18 +18,19 @@ import (
 type PSD struct {
 	MaxHz float64 `json:"max_hz"` // keeps the bins up to this frequency; 0 keeps all
 	DB    *bool   `json:"db"`     // 10 log10 of the density
-	// Segment is the samples in a segment. With 0 it is an eighth of the least
-	// power of two that holds the signal.
+	// Segment is the number of samples per segment. If it is 0, it is one eighth of the smallest power of two that
+	// is at least the length of the signal.
 	Segment int `json:"segment"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (PSD) Defaults() any { return PSD{DB: new(true)} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (p PSD) Validate() error {
 	if p.Segment < 0 || p.Segment == 1 {
-		return fmt.Errorf("segment is %d; it must be at least 2, or 0 to follow the signal's length", p.Segment)
+		return fmt.Errorf("segment is %d; it must be at least 2, or 0 to choose it from the length "+
+			"of the signal", p.Segment)
 	}
 	return checkMaxHz(p.MaxHz)
 }
@@ -73,10 +74,10 @@ type FFT struct {
 	DB    *bool   `json:"db"`     // 20 log10 of the amplitude
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (FFT) Defaults() any { return FFT{DB: new(true)} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (f FFT) Validate() error {
 	return checkMaxHz(f.MaxHz)
 }
@@ -134,17 +135,17 @@ func eachSpectrum(dst []float64, w Window, maxHz float64, segment func(samples i
 	spectrum func(c dataset.Signal, n, bins int) []float64,
 ) ([]float64, error) {
 	if len(w.Channels) == 0 {
-		return dst, errors.New("a spectrum needs channels, and the data has none")
+		return dst, errors.New("a spectrum needs channels, but the data has none")
 	}
 	for _, c := range w.Channels {
 		n := segment(len(c.Samples))
 		switch {
 		case len(c.Samples) < n:
-			return dst, fmt.Errorf("channel %s has %d samples, and its spectrum needs %d", c.Name, len(c.Samples), n)
+			return dst, fmt.Errorf("channel %s has %d samples, but its spectrum needs %d", c.Name, len(c.Samples), n)
 		case maxHz > 0 && c.Rate == 0:
 			return dst, fmt.Errorf("max_hz needs the rate of channel %s: give the catalog a rate column", c.Name)
 		case 2*maxHz > c.Rate:
-			return dst, fmt.Errorf("max_hz is %g, but channel %s at %g Hz holds nothing above %g Hz",
+			return dst, fmt.Errorf("max_hz is %g, but channel %s at %g Hz has no frequencies above %g Hz",
 				maxHz, c.Name, c.Rate, c.Rate/2)
 		}
 		dst = append(dst, spectrum(c, n, binCount(n, c.Rate, maxHz))...)

@@ -85,7 +85,7 @@ func TestSpectraRefuse(t *testing.T) {
 		w    Window
 		want string
 	}{
-		{PSD{MaxHz: 51}, w, "nothing above 50 Hz"},
+		{PSD{MaxHz: 51}, w, "no frequencies above 50 Hz"},
 		{PSD{MaxHz: -1}, w, "max_hz is -1"},
 		{PSD{Segment: 1}, w, "segment is 1"},
 		{PSD{Segment: 1 << 30}, w, "has 64 samples"},

@@ -7,7 +7,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// A Set gives an extractor a name of its own, only some of a window's channels, or steps before it:
+// A Set gives an extractor its own name, only some of a window's channels, or steps before it:
 //
 //	feature.Set{Extractor: feature.Time{}, Channels: []string{"FE"}}
 type Set struct {
@@ -31,8 +31,8 @@ func (s Set) Names(w Window) []string {
 	return s.Extractor.Names(w)
 }
 
-// Extract appends the extractor's features of the chosen channels to dst. Outside a task,
-// the steps take the window for the whole recording.
+// Extract appends the extractor's features of the chosen channels to dst. Outside a task, the steps treat the
+// window as the whole recording.
 func (s Set) Extract(dst []float64, w Window) (_ []float64, err error) {
 	w.Channels, err = s.Pick(w.Channels)
 	if err != nil {

@@ -20,10 +20,10 @@ type ShockDetector struct {
 
 // A Shock is what a [ShockDetector] finds in one window.
 type Shock struct {
-	Level      int       // step 1: the level whose details stand highest above the healthy ones
+	Level      int       // step 1: the level whose details exceed the healthy ones the most
 	Details    []float64 // step 2: its coefficients
 	Indicators Summary   // step 3: their statistics
-	Ratio      float64   // their peak, over the healthy peak at that level
+	Ratio      float64   // their peak, divided by the healthy peak at that level
 	Severity   int       // step 4: how many thresholds Ratio passes; 0 is healthy
 }
 
@@ -65,7 +65,7 @@ func (d *ShockDetector) Detect(x []float64) (Shock, error) {
 	for i, detail := range details {
 		summary := Summarize(detail)
 		if !(summary.Peak >= 0) {
-			return Shock{}, errors.New("the window holds a sample that is not a number")
+			return Shock{}, errors.New("the window contains a sample that is not a number")
 		}
 		if times := summary.Peak / d.healthy[i]; i == 0 || times > s.Ratio {
 			s = Shock{Level: i + 1, Details: detail, Indicators: summary, Ratio: times}

@@ -35,7 +35,7 @@ var statistics = map[string]func(s Summary, x []float64) float64{
 	"kurtosis": func(s Summary, _ []float64) float64 { return s.Kurtosis },
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Stats) Defaults() any {
 	return Stats{Use: []string{"mean", "rms", "skewness", "kurtosis"}}
 }
@@ -52,7 +52,7 @@ func (s Stats) use() []string {
 func (s Stats) Validate() error {
 	use := s.use()
 	if len(use) == 0 {
-		return errors.New("use lists no statistic")
+		return errors.New("use must list at least one statistic")
 	}
 	for i, name := range use {
 		if statistics[name] == nil {
@@ -86,7 +86,7 @@ func (s Stats) Extract(dst []float64, w Window) ([]float64, error) {
 // eachChannel appends the features of each channel's samples to dst.
 func eachChannel(dst []float64, w Window, extract func(dst, x []float64) []float64) ([]float64, error) {
 	if len(w.Channels) == 0 {
-		return dst, errors.New("this feature set needs channels, and the data has none")
+		return dst, errors.New("this feature set needs channels, but the data has none")
 	}
 	for _, c := range w.Channels {
 		if len(c.Samples) == 0 {

@@ -16,13 +16,14 @@ import (
 // Steps change a signal before its features are taken. They are applied to each channel
 // in the order of their fields. The zero value does nothing.
 type Steps struct {
-	// SNR adds white Gaussian noise, so many dB below the variance of the whole recording.
+	// SNR adds white Gaussian noise, this many dB below the variance of the whole recording.
 	SNR *float64 `json:"snr,omitempty"`
 	// NoiseOn is "all" (the default) or "test". With "test", a study trains without the noise.
 	NoiseOn string `json:"noise_on,omitempty"`
 	// Band keeps the frequencies from the first to the second, in Hz: see [dsp.BandPass].
 	Band []float64 `json:"band,omitempty"`
-	// Scale is "recording" or "window": that gets the mean 0 and the standard deviation 1. The default is "none".
+	// Scale is "recording" or "window": the part that is scaled to mean 0 and standard deviation 1. The default is
+	// "none".
 	Scale string `json:"scale,omitempty"`
 
 	Seed uint64 `json:"-"` // of the noise, with the recording's ID and the channel's name; a study sets it
@@ -38,7 +39,7 @@ func (s Steps) Validate() error {
 	case s.NoiseOn != "" && s.SNR == nil:
 		return errors.New("noise_on needs snr")
 	case len(s.Band) > 0 && (len(s.Band) != 2 || !(s.Band[0] >= 0 && s.Band[0] < s.Band[1])):
-		return fmt.Errorf("band is %v; it must be a low and a higher frequency in Hz, as in [500, 4000]", s.Band)
+		return fmt.Errorf("band is %v; it must be a lower and a higher frequency in Hz, as in [500, 4000]", s.Band)
 	case !slices.Contains([]string{"", "none", "recording", "window"}, s.Scale):
 		return fmt.Errorf("scale is %q; choose none, recording or window", s.Scale)
 	}
@@ -59,7 +60,7 @@ func (s Steps) Recording(signals []dataset.Signal, id string) ([]dataset.Signal,
 		return signals, nil
 	}
 	if len(signals) == 0 || slices.ContainsFunc(signals, func(c dataset.Signal) bool { return len(c.Samples) == 0 }) {
-		return nil, errors.New("steps need channels of samples, and not a table or an image")
+		return nil, errors.New("steps apply only to channels of samples, not to a table or an image")
 	}
 	signals = slices.Clone(signals)
 	for i, c := range signals {
@@ -69,7 +70,8 @@ func (s Steps) Recording(signals []dataset.Signal, id string) ([]dataset.Signal,
 		}
 		if len(s.Band) > 0 {
 			if s.Band[1] > c.Rate/2 {
-				return nil, fmt.Errorf("the band reaches %g Hz, which needs a known rate of twice that; channel %s is at %g Hz", s.Band[1], c.Name, c.Rate)
+				return nil, fmt.Errorf("the band reaches %g Hz, which needs a known rate of at least twice that; "+
+					"channel %s has a rate of %g Hz", s.Band[1], c.Name, c.Rate)
 			}
 			c.Samples = dsp.BandPass(c.Samples, c.Rate, s.Band[0], s.Band[1])
 		}

@@ -6,8 +6,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
-// A Summary holds the basic statistics of a run of samples. The moments are the
-// population's, with no sample correction.
+// A Summary contains the basic statistics of a sequence of samples. The moments are the population's, with no
+// sample correction.
 type Summary struct {
 	Mean, Variance float64
 	Skewness       float64 // 0 for constant samples

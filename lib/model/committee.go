@@ -11,17 +11,17 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// A Committee deals the training rows into stratified folds, and fits one member
-// to all but each fold.
+// A Committee divides the training rows into stratified folds, and fits one member per fold, on all the other
+// folds.
 type Committee struct {
 	Learner Learner
 	Members int `json:"members"`
-	// Vote is "mean", for the class with the highest mean score, or "majority",
-	// for the class that most members name. Ties go to the first class.
+	// Vote is "mean", for the class with the highest mean score, or "majority", for the class that most members
+	// predict. Ties go to the first class.
 	Vote string `json:"vote"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Committee) Defaults() any { return Committee{Members: 5, Vote: "mean"} }
 
 // Validate checks the settings.
@@ -89,9 +89,9 @@ type Voters struct {
 	Members []Classifier `json:"members"`
 }
 
-// Predict takes the vote. A class's score is its mean score, or its share of the
-// votes under "majority" and for members that give no scores. The measure
-// "dissent" is the share of the members' answers that differ from the vote.
+// Predict takes the vote. A class's score is its mean score. With "majority", or if the members give no scores, it
+// is its fraction of the votes. The measure "dissent" is the fraction of the members' predictions that differ from
+// the vote.
 func (v Voters) Predict(x [][]float64) (Prediction, error) {
 	votes, sums := lists.Matrix(len(x), v.Classes), lists.Matrix(len(x), v.Classes)
 	var answers []Member

@@ -18,14 +18,14 @@ import (
 // A Detector learns the normal class alone, and raises an alarm for a row that lies too far from
 // every normal training row, in standardised features. It needs no example of a fault.
 type Detector struct {
-	// Normal names one of two classes. It may be left out where the training rows have only one.
+	// Normal names one of two classes. It is optional if the training rows have only one.
 	Normal string `json:"normal"`
-	// Quantile sets how far is too far: this quantile of the distances that normal training
-	// rows have when their own unit is held out. So about the rest of new normal rows raise an alarm.
+	// Quantile sets the alarm threshold. It is this quantile of the distances that normal training rows have when
+	// their own unit is held out. So about 1 - Quantile of new normal rows raise an alarm.
 	Quantile float64 `json:"quantile"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Detector) Defaults() any { return Detector{Quantile: 0.95} }
 
 // Validate checks the quantile.
@@ -62,7 +62,8 @@ func (d Detector) Fit(ctx context.Context, train Data, seed uint64) (Classifier,
 func normalRows(train Data, normal string) (Data, error) {
 	class := slices.Index(train.Classes, normal)
 	if class < 0 || len(train.Classes) != 2 {
-		return train, fmt.Errorf("normal = %q must name one of two classes, but the classes are %q; detect in [data] makes two of them", normal, train.Classes)
+		return train, fmt.Errorf("normal = %q must name one of two classes, but the classes are %q; set detect in "+
+			"[data] to get two classes", normal, train.Classes)
 	}
 	train = train.Subset(rowsOf(train.Y, class))
 	if len(train.X) < 2 {

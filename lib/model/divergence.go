@@ -19,15 +19,14 @@ const (
 // A Divergence compares a sample P with a sample Q.
 type Divergence struct {
 	PQ, QP float64 // the Kullback-Leibler divergences KL(P‖Q) and KL(Q‖P), in nats
-	Shift  float64 // the median of Q less that of P
+	Shift  float64 // the median of Q minus that of P
 }
 
 // Diverge compares the distributions of two finite samples, neither empty.
 //
-// Each is counted into the same 100 bins, which span both, and smoothed by a
-// Gaussian of Scott's width: its standard deviation times n^(-1/5). 1e-12 is
-// added to the probability of each bin, so the divergence levels off between 23
-// and 27.6 once the samples lie far apart.
+// Each is counted into the same 100 bins, which span both, and smoothed by a Gaussian of Scott's width: its
+// standard deviation times n^(-1/5). 1e-12 is added to the probability of each bin, so the divergence saturates
+// between 23 and 27.6 when the samples are far apart.
 func Diverge(p, q []float64) Divergence {
 	pq, qp := kullbackLeibler(p, q)
 	return Divergence{PQ: pq, QP: qp, Shift: dsp.Median(q) - dsp.Median(p)}

@@ -15,9 +15,9 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Experts fits a learner to each pair of classes, on the rows of those two alone.
-// A row gets the class that most experts name. Ties go to the largest summed
-// margin, where an expert's margin for a class is its score minus the other's.
+// Experts fits a learner to each pair of classes, on the rows of those two alone. A row gets the class that most
+// experts predict. Ties go to the largest summed margin, where an expert's margin for a class is its score minus
+// the other's.
 type Experts struct{ Learner Learner }
 
 // Validate checks the learner.

@@ -14,25 +14,25 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Forest is Breiman's random forest, as scikit-learn grows it: each tree is
-// fitted to a bootstrap sample, to full depth, and each split is the best by Gini
-// impurity among all thresholds of a few random features. The scores are the
-// mean of the trees' class shares.
+// Forest is Breiman's random forest, as scikit-learn grows it: each tree is fitted to a bootstrap sample, to full
+// depth, and each split is the best by Gini impurity among all thresholds of a few random features. The scores are
+// the mean of the trees' class fractions.
 type Forest struct {
 	Trees int `json:"trees"`
-	// MaxFeatures is the number of features tried at a split, or all where there
-	// are fewer. 0 stands for the square root of their number, rounded down.
+	// MaxFeatures is the number of features tried at a split, or all where there are fewer. 0 means the square root
+	// of their number, rounded down.
 	MaxFeatures int `json:"max_features"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Forest) Defaults() any { return Forest{Trees: 100} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (f Forest) Validate() error {
 	f = param.Filled(f)
 	if f.MaxFeatures < 0 {
-		return fmt.Errorf("max_features is %d; want 1 or more, or 0 for the square root of the features", f.MaxFeatures)
+		return fmt.Errorf("max_features is %d; it must be at least 1, or 0 for the square root of the "+
+			"number of features", f.MaxFeatures)
 	}
 	return param.Within("trees", f.Trees, 1, 100_000)
 }

@@ -13,7 +13,7 @@ func gridPoints[T interface{ Validate() error }](grid []Learner, train Data, tes
 		var ok bool
 		points[i], ok = param.Filled(learner).(T)
 		if !ok {
-			return nil, fmt.Errorf("a grid of %T holds a %T", points[i], learner)
+			return nil, fmt.Errorf("a grid of %T contains a %T", points[i], learner)
 		}
 		if err := points[i].Validate(); err != nil {
 			return nil, err

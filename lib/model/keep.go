@@ -12,12 +12,12 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// Keep fits a learner to the columns that best tell the training classes apart.
+// Keep fits a learner to the columns that best separate the training classes.
 type Keep struct {
 	Learner Learner
-	N       int `json:"keep"` // how many columns to keep; all, where there are no more
-	// Baseline is the class that each other is compared with. Where it is empty,
-	// each class is compared with all the rest.
+	N       int `json:"keep"` // the number of columns to keep; all are kept if there are fewer
+	// Baseline is the class that each other class is compared with. If it is empty, each class is compared with all
+	// the rest.
 	Baseline string `json:"baseline"`
 }
 
@@ -29,9 +29,9 @@ func (k Keep) Validate() error {
 	return nil
 }
 
-// Choose returns the columns to keep, in rising order. The classes take turns,
-// each adding the column not yet kept in which its [Divergence.Max] is largest,
-// so that no glaring fault claims every place. Ties go to the first column.
+// Choose returns the columns to keep, in increasing order. The classes take turns: each adds the remaining column
+// in which its [Divergence.Max] is largest. So one very obvious fault cannot choose all the columns. Ties go to the
+// first column.
 func (k Keep) Choose(ctx context.Context, train Data) ([]int, error) {
 	if err := errors.Join(k.Validate(), train.Check()); err != nil {
 		return nil, err

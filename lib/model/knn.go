@@ -14,21 +14,21 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// KNN gives a row the commonest class of its K nearest training rows, by
-// Euclidean distance between standardised features. Its scores are the shares
-// of the vote. Of rows at one distance, the earlier is nearer.
+// KNN gives a row the most frequent class of its K nearest training rows, by Euclidean distance between
+// standardised features. Its scores are the fractions of the votes. If two rows are equally distant, the earlier
+// one counts as nearer.
 type KNN struct {
 	K int `json:"k"` // where there are fewer training rows, all vote
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (KNN) Defaults() any { return KNN{K: 5} }
 
 // Validate checks that K is positive.
 func (k KNN) Validate() error {
 	k = param.Filled(k)
 	if k.K < 1 {
-		return fmt.Errorf("k is %d; want 1 or more", k.K)
+		return fmt.Errorf("k is %d; it must be at least 1", k.K)
 	}
 	return nil
 }

@@ -13,17 +13,16 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// LVQ is Kohonen's learning vector quantisation (LVQ1) on standardised features.
-// The prototypes start at each class's k-means centres. Each training row in
-// turn draws its nearest prototype closer if their classes agree, and else
-// pushes it away. A row gets the class of its nearest prototype.
+// LVQ is Kohonen's learning vector quantisation (LVQ1) on standardised features. The prototypes start at each
+// class's k-means centres. Each training row in turn pulls its nearest prototype closer if their classes agree, and
+// otherwise pushes it away. A row gets the class of its nearest prototype.
 type LVQ struct {
 	Prototypes int     `json:"prototypes"` // for each class
 	Epochs     *int    `json:"epochs"`     // 0 leaves the prototypes at the centres
-	Rate       float64 `json:"rate"`       // the first step, as a share of the distance; it falls linearly to 0
+	Rate       float64 `json:"rate"`       // the first step, as a fraction of the distance; it falls linearly to 0
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (LVQ) Defaults() any { return LVQ{Prototypes: 10, Epochs: new(20), Rate: 0.03} }
 
 // Validate checks the settings.
@@ -104,8 +103,8 @@ type Codebook struct {
 	Classes int         `json:"classes"`
 }
 
-// Predict gives each row the label of its nearest vector. A class's score is its
-// share of the inverse distances to the nearest vector of each class.
+// Predict gives each row the label of its nearest vector. A class's score is its fraction of the inverse distances
+// to the nearest vector of each class.
 func (b *Codebook) Predict(x [][]float64) (Prediction, error) {
 	if err := CheckRows(x, len(b.Scaler.Mean)); err != nil {
 		return Prediction{}, err

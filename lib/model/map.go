@@ -15,8 +15,8 @@ import (
 type Map struct {
 	Codebook
 	Columns int `json:"columns"`
-	// Limit is set on a map of the normal class alone: a row farther than this
-	// from every unit has departed.
+	// Limit is set for a map that is trained on the normal class only: a row farther than this from every map unit
+	// is abnormal.
 	Limit *float64 `json:"limit,omitempty"`
 }
 
@@ -37,9 +37,9 @@ func (m *Map) Match(row []float64) Match {
 	return Match{best, second, math.Sqrt(squared)}
 }
 
-// Predict gives each row the label of its best unit or, beyond the limit, the
-// other class. It measures the quantisation_error, the mean distance to the best
-// unit, and the topographic_error, the share of rows whose two best units do not touch.
+// Predict gives each row the label of its best unit or, beyond the limit, the other class. It measures the
+// quantisation_error, the mean distance to the best unit, and the topographic_error, the fraction of rows whose two
+// best units are not neighbours.
 func (m *Map) Predict(x [][]float64) (Prediction, error) {
 	p, err := m.Codebook.Predict(x)
 	if err != nil || len(x) == 0 {
@@ -68,8 +68,8 @@ func (m *Map) Predict(x [][]float64) (Prediction, error) {
 	return p, nil
 }
 
-// UMatrix returns each unit's mean distance to the units that it touches, row by
-// row. Ridges of high values are the borders between clusters.
+// UMatrix returns each unit's mean distance to its neighbours, row by row. Ridges of high values are the borders
+// between clusters.
 func (m *Map) UMatrix() []float64 {
 	heights := make([]float64, len(m.Vectors))
 	for a, vector := range m.Vectors {

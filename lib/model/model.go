@@ -1,7 +1,7 @@
-// Package model holds the classifiers, and the interfaces that a new one meets.
+// Package model provides the classifiers, and the interfaces that a new one must implement.
 //
-// The zero value of a learner has the defaults of its kind in a manifest, and so
-// has each field that is left zero. Where zero is itself a choice, the field is a pointer.
+// The zero value of a learner has the same defaults as its kind has in a manifest. Each field that is left zero
+// also takes its default. If zero is a valid setting, the field is a pointer.
 package model
 
 import (
@@ -11,15 +11,15 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Data are the rows that a learner may see. It must leave them as they are.
+// Data are the rows that a learner may see. It must not change them.
 type Data struct {
-	X       [][]float64 // a row a window; finite
+	X       [][]float64 // one row per window; all values are finite
 	Y       []int       // indices into Classes
 	Units   []int       // the physical unit of each row, for learners that hold rows out themselves
 	Classes []string    // sorted
 	Columns []string    // the name of each feature
-	// Target holds rows of the domain that will be tested, with no labels, where the split gives
-	// any. They are never the test rows themselves. Only an [Adapter] gets them.
+	// Target contains rows of the domain that will be tested, with no labels, if the split gives any. They are
+	// never the test rows themselves. Only an [Adapter] gets them.
 	Target [][]float64
 }
 
@@ -29,27 +29,26 @@ func (d Data) Subset(rows []int) Data {
 	return d
 }
 
-// A Prediction holds a classifier's answers, one for each row.
+// A Prediction contains a classifier's output for each row.
 type Prediction struct {
 	Class []int
-	// Scores has a column a class; higher is likelier. It may be nil, and then
-	// AUROC is undefined.
+	// Scores has one column per class; a higher score means more likely. It may be nil, and then AUROC is
+	// undefined.
 	Scores [][]float64
-	// Measures are the model's own figures for these rows, such as a map's
-	// quantisation error. They are reported beside the metrics.
+	// Measures are the model's own measurements for these rows, such as a map's quantisation error. They are
+	// reported together with the metrics.
 	Measures map[string]float64
-	// Members holds what each member of a committee, or each expert, answered.
+	// Members contains the predictions of each member of a committee, or of each expert.
 	Members []Member
 }
 
-// A Learner is a kind of model with its hyperparameters set. The same data and
-// seed give the same classifier, bit for bit. Fit works on one goroutine, since
-// folds run side by side, and returns early when ctx is cancelled.
+// A Learner is a kind of model with its hyperparameters set. The same data and seed give the same classifier, bit
+// for bit. Fit works on one goroutine, because folds run in parallel, and returns early when ctx is cancelled.
 type Learner interface {
 	Fit(ctx context.Context, train Data, seed uint64) (Classifier, error)
 }
 
-// A Classifier is a fitted model. Its answer for a row depends on no other row.
+// A Classifier is a fitted model. Its prediction for a row depends on no other row.
 type Classifier interface {
 	Predict(x [][]float64) (Prediction, error)
 }
@@ -73,9 +72,8 @@ type GridLearner interface {
 	PredictGrid(ctx context.Context, grid []Learner, train Data, seed uint64, test [][]float64) ([]Prediction, error)
 }
 
-// A Loader is a Learner whose classifiers can be stored: Load restores exactly
-// the classifier that encoding/json wrote, and refuses one that does not fit
-// the given numbers of features and classes.
+// A Loader is a Learner whose classifiers can be stored: Load restores exactly the classifier that encoding/json
+// wrote, and rejects one that does not match the given numbers of features and classes.
 type Loader interface {
 	Load(stored []byte, features, classes int) (Classifier, error)
 }

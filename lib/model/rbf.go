@@ -20,14 +20,14 @@ import (
 // units at the k-means centres of the training rows, and a linear output for
 // each class, fitted by ridge regression to 1 for its rows and 0 for the rest.
 type RBF struct {
-	Centres int `json:"centres"` // fewer where fewer training rows differ
+	Centres int `json:"centres"` // reduced if there are fewer distinct training rows
 	// Width is each unit's standard deviation, as a multiple of the root mean
 	// square distance to the two nearest other centres.
 	Width float64 `json:"width"`
-	Ridge float64 `json:"ridge"` // the penalty on squared weights, against the mean squared error
+	Ridge float64 `json:"ridge"` // the penalty on squared weights, relative to the mean squared error
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (RBF) Defaults() any { return RBF{Centres: 30, Width: 1, Ridge: 1e-6} }
 
 // Validate checks the settings.
@@ -81,7 +81,8 @@ func (r RBF) Fit(ctx context.Context, train Data, seed uint64) (Classifier, erro
 		gram[j][j] += r.Ridge * float64(len(x))
 	}
 	if !exact.Solve(gram, net.Weights) {
-		return nil, errors.New("the units are too much alike to solve for their weights: raise ridge or lower width")
+		return nil, errors.New("the RBF units are too similar to solve for their weights: increase ridge or " +
+			"decrease width")
 	}
 	return net, nil
 }

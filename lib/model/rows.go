@@ -11,11 +11,11 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// CheckRows reports the first row of x that does not have so many features.
+// CheckRows reports the first row of x that does not have the given number of features.
 func CheckRows(x [][]float64, features int) error {
 	for i, row := range x {
 		if len(row) != features {
-			return fmt.Errorf("row %d has %d features, want %d", i+1, len(row), features)
+			return fmt.Errorf("row %d has %d features, expected %d", i+1, len(row), features)
 		}
 	}
 	return nil
@@ -36,8 +36,8 @@ func (d Data) Check() error {
 	return CheckRows(d.X, len(d.X[0]))
 }
 
-// Channels returns how many channels the rows hold if they are the feature set "raw",
-// with the columns "A.0", "A.1", ..., "B.0", "B.1", ... For other rows it returns 0.
+// Channels returns how many channels the rows contain if they are the feature set "raw", with the columns "A.0",
+// "A.1", ..., "B.0", "B.1", ... For other rows it returns 0.
 func (d Data) Channels() int {
 	count := len(lists.Filter(d.Columns, func(name string) bool { return strings.HasSuffix(name, ".0") }))
 	if count == 0 || len(d.Columns)%count != 0 || CheckRows(d.X, len(d.Columns)) != nil {
@@ -51,7 +51,7 @@ func (d Data) Channels() int {
 	return count
 }
 
-// Check refuses a prediction of the wrong shape, as a user's own model may give.
+// Check rejects a prediction of the wrong shape, which a user's own model may return.
 func (p Prediction) Check(rows, classes int) error {
 	unsound := func(row []float64) bool { return len(row) != classes || slices.ContainsFunc(row, math.IsNaN) }
 	switch {

@@ -65,10 +65,10 @@ func (s Scaler) Apply(x [][]float64) [][]float64 {
 	return scaled
 }
 
-// Check reports whether a stored Scaler suits rows of so many features.
+// Check reports whether a stored Scaler matches the given number of features.
 func (s Scaler) Check(features int) error {
 	if len(s.Mean) != features || len(s.Scale) != features || slices.Contains(s.Scale, 0) {
-		return fmt.Errorf("the stored scaling does not suit %d features", features)
+		return fmt.Errorf("the stored scaling is not for %d features", features)
 	}
 	return nil
 }

@@ -14,11 +14,10 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// SOM is Kohonen's self-organising map on standardised features. A hexagonal
-// grid of units starts in the plane of the first two principal components and is
-// trained by the batch algorithm, which sees no label. Each unit then takes the
-// commonest class of the training rows that it matches best or, with none, the
-// class of the nearest training row.
+// SOM is Kohonen's self-organising map on standardised features. A hexagonal grid of units starts in the plane of
+// the first two principal components and is trained by the batch algorithm, which sees no label. Each unit then
+// takes the most frequent class of the training rows that it matches best or, if there are none, the class of the
+// nearest training row.
 type SOM struct {
 	// Rows and Columns size the grid. With both 0 it is nearly square, and has
 	// about 5√n units for n training rows.
@@ -28,15 +27,15 @@ type SOM struct {
 	// Radius is the Gaussian neighbourhood's standard deviation in the last epoch,
 	// in unit spacings. It shrinks linearly from a quarter of the longer side.
 	Radius float64 `json:"radius"`
-	// Normal names one of two classes. The map is then trained on that class
-	// alone, and a row that departs from it gets the other class.
+	// Normal names one of two classes. The map is then trained on that class alone, and a row that is too far from
+	// it gets the other class.
 	Normal string `json:"normal"`
-	// Quantile sets the distance from the map beyond which a row departs: this
-	// quantile of the distances of normal rows from maps that never saw their unit.
+	// Quantile sets the distance from the map beyond which a row is abnormal: this quantile of the distances of
+	// normal rows from maps that never saw their unit.
 	Quantile float64 `json:"quantile"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (SOM) Defaults() any { return SOM{Epochs: 20, Radius: 1, Quantile: 0.95} }
 
 // Validate checks the settings.
@@ -44,7 +43,8 @@ func (s SOM) Validate() error {
 	s = param.Filled(s)
 	sized := min(s.Rows, s.Columns) >= 2 && max(s.Rows, s.Columns) <= 64
 	if !sized && (s.Rows != 0 || s.Columns != 0) {
-		return errors.New("rows and columns must both be 2 to 64, or both 0 to suit the data")
+		return errors.New("rows and columns must both be from 2 to 64, or both 0 to choose them from the " +
+			"size of the data")
 	}
 	if err := checkQuantile(s.Quantile); err != nil {
 		return err

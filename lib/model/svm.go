@@ -20,17 +20,17 @@ import (
 // as in scikit-learn's decision_function.
 type SVM struct {
 	C     float64 `json:"c"`
-	Gamma float64 `json:"gamma"` // 0 stands for 1 / the number of features that vary
+	Gamma float64 `json:"gamma"` // 0 means 1 / the number of features that vary
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (SVM) Defaults() any { return SVM{C: 1} }
 
-// Validate bounds C and Gamma.
+// Validate checks the ranges of C and Gamma.
 func (s SVM) Validate() error {
 	s = param.Filled(s)
 	if s.Gamma != 0 && !(s.Gamma >= 1e-12 && s.Gamma <= 1e12) {
-		return fmt.Errorf("gamma is %v; want 1e-12 to 1e12, or 0 for 1/features", s.Gamma)
+		return fmt.Errorf("gamma is %v; it must be from 1e-12 to 1e12, or 0 for 1/features", s.Gamma)
 	}
 	return param.Within("c", s.C, 1e-12, 1e12)
 }

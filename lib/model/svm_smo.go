@@ -61,7 +61,7 @@ func (s *smo) solve(ctx context.Context, k *kernel, classes [2]int, c float64) e
 				rowsI[side], k.row(s.rows[j], class), float32(step))
 		}
 	}
-	return fmt.Errorf("the SVM does not converge with c = %v and gamma = %v; lower c", c, k.gamma)
+	return fmt.Errorf("the SVM does not converge with c = %v and gamma = %v; use a smaller c", c, k.gamma)
 }
 
 var barred = float32(math.Inf(-1))

@@ -14,9 +14,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Bearings is a fleet of bearings, each in a housing of its own and each
-// recorded at every size of its fault and every load. Healthy bearings get the
-// same rows, so that no column but the bearing tells the fault.
+// Bearings is a fleet of bearings, each in its own housing and each recorded at every size of its fault and every
+// load. Healthy bearings get the same rows, so that only the bearing column reveals the fault.
 type Bearings struct {
 	Bearings int      `json:"bearings"` // of each fault
 	Faults   []string `json:"faults"`   // of ball, cage, healthy, inner and outer
@@ -26,14 +25,14 @@ type Bearings struct {
 	Rate     float64  `json:"rate"`     // Hz
 	RPM      float64  `json:"rpm"`      // at no load
 	Type     string   `json:"type"`     // a designation that bearing.Lookup knows
-	Spread   *float64 `json:"spread"`   // how much the units differ; at 0 they are alike
-	Strength *float64 `json:"strength"` // scales the knocks of every fault
-	Clutter  *float64 `json:"clutter"`  // scales what knocks and hums in a sound machine too
-	// RandomLabels makes every bearing healthy, and deals the labels at random.
+	Spread   *float64 `json:"spread"`   // how much the units differ; at 0 they are identical
+	Strength *float64 `json:"strength"` // scales the impacts of every fault
+	Clutter  *float64 `json:"clutter"`  // scales the impacts and tones that a healthy machine also has
+	// RandomLabels makes every bearing healthy, and assigns the labels at random.
 	RandomLabels bool `json:"random_labels"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Bearings) Defaults() any {
 	return Bearings{
 		Bearings: 8, Faults: []string{"ball", "healthy", "inner", "outer"}, Sizes: 3, Loads: 4,
@@ -41,7 +40,7 @@ func (Bearings) Defaults() any {
 	}
 }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (b Bearings) Validate() error {
 	b = param.Filled(b)
 	known := []string{"ball", "cage", "healthy", "inner", "outer"}

@@ -1,8 +1,8 @@
 // Package sim simulates machines, so that every study runs with no download.
-// Scores on simulated data say what a method does in simulation, and no more.
+// Scores on simulated data show only how a method performs in simulation.
 //
-// The zero value of a simulator has the defaults of its kind in a manifest, and so
-// has each field that is left zero. Where zero is itself a choice, the field is a pointer.
+// The zero value of a simulator has the same defaults as its kind has in a manifest. Each field that
+// is left zero also takes its default. If zero is a valid setting, the field is a pointer.
 //
 // # The model of Bearings
 //

@@ -15,7 +15,7 @@ import (
 type GaussianSet struct {
 	Name           string
 	Mean, Variance [8]float64
-	BayesError     float64 // the least error that any classifier can have
+	BayesError     float64 // the lowest error that any classifier can have
 }
 
 // GaussianSets returns the three sets of Fukunaga's Introduction to Statistical
@@ -29,24 +29,24 @@ func GaussianSets() []GaussianSet {
 	}
 }
 
-// Gaussian draws independent points from each of the [GaussianSets]. Its unit is
-// the batch, which holds a recording of each class; batches share nothing.
+// Gaussian draws independent points from each of the [GaussianSets]. Its unit is the batch, which contains one
+// recording of each class; batches share nothing.
 type Gaussian struct {
 	Batches int `json:"batches"` // of each set
 	Points  int `json:"points"`  // of each class in a batch
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Gaussian) Defaults() any { return Gaussian{Batches: 500, Points: 3} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (g Gaussian) Validate() error {
 	g = param.Filled(g)
 	return errors.Join(param.Within("batches", g.Batches, 1, 10_000), param.Within("points", g.Points, 1, 100_000))
 }
 
-// Catalog lists the recordings. Their one channel, "x", holds point after point,
-// so that a window of 8 samples is a point.
+// Catalog lists the recordings. Their one channel, "x", contains the points one after another, so that a window of
+// 8 samples is a point.
 func (g Gaussian) Catalog(seed uint64) *dataset.Catalog {
 	g = param.Filled(g)
 	c := &dataset.Catalog{Name: "sim-gaussian", Simulated: true, Columns: []string{"set", "batch", "class"}}

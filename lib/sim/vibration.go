@@ -11,18 +11,18 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
 
-// A Housing is all that lies between a bearing and its recording. It is what
-// makes one unit sound unlike another.
+// A Housing is everything between a bearing and its recording. It makes the signals of one unit differ from those
+// of another.
 type Housing struct {
 	Modes []Mode
 	Gain  float64 // of the sensor and its mounting
-	Noise float64 // of the sensor, against a rolling noise of 1
+	Noise float64 // of the sensor, relative to a rolling noise of 1
 }
 
 // A Mode is a resonance of a [Housing].
 type Mode struct{ Hz, Damping, Weight float64 }
 
-// NewHousing draws a unit. At a spread of 0 all units are alike.
+// NewHousing returns a random housing. At a spread of 0, all housings are identical.
 func NewHousing(rng *rand.Rand, spread float64) Housing {
 	h := Housing{Gain: 0.02 * Vary(rng, 0.4*spread), Noise: Vary(rng, 0.4*spread)}
 	for _, hz := range []float64{700, 1600, 2900, 4200, 8000, 15000, 27000} {
@@ -38,19 +38,17 @@ func NewHousing(rng *rand.Rand, spread float64) Housing {
 // Vary returns a log-normal factor about 1.
 func Vary(rng *rand.Rand, sigma float64) float64 { return exact.Exp(sigma * rng.NormFloat64()) }
 
-// A Vibration is a recording in the making. Add knocks and tones to it, and
-// record it through a housing.
+// A Vibration is a recording that is being built. Add impacts and tones to it, and record it through a housing.
 type Vibration struct {
 	Shaft float64   // Hz
-	Force []float64 // rings the housing
+	Force []float64 // excites the housing
 
 	rng   *rand.Rand
 	rate  float64   // Hz
 	tones []float64 // reach the sensor directly
 }
 
-// NewVibration starts a recording with the rolling noise of a sound bearing,
-// whose level is 1 as a rule.
+// NewVibration starts a recording with the rolling noise of a healthy bearing, whose level is usually 1.
 func NewVibration(rng *rand.Rand, rate, rpm, seconds, rolling float64) *Vibration {
 	n := int(math.Round(rate * seconds))
 	v := &Vibration{Shaft: rpm / 60, Force: make([]float64, n), rng: rng, rate: rate, tones: make([]float64, n)}
@@ -80,8 +78,8 @@ func AddTone(x []float64, rng *rand.Rand, step, amplitude float64) {
 	}
 }
 
-// Knocks adds impulses at a multiple of the shaft speed. Each interval is off
-// by a random share, jitter; size gives an impulse from the shaft's turns so far.
+// Knocks adds impacts at a multiple of the shaft speed. Each interval varies by a random fraction, scaled by
+// jitter. The function size gives the size of an impact from the number of shaft turns so far.
 func (v *Vibration) Knocks(order, jitter float64, size func(turns float64) float64) {
 	interval := v.rate / (order * v.Shaft)
 	for at := interval * v.rng.Float64(); at < float64(len(v.Force)-1); at += interval * Vary(v.rng, jitter) {
@@ -92,9 +90,8 @@ func (v *Vibration) Knocks(order, jitter float64, size func(turns float64) float
 	}
 }
 
-// Defect adds the knocks of an "outer", "inner", "ball" or "cage" fault, after
-// McFadden and Smith's model with slip; any other fault adds nothing. Knocks of
-// size 10 just show in the waveform.
+// Defect adds the impacts of an "outer", "inner", "ball" or "cage" fault, after McFadden and Smith's model with
+// slip; any other fault adds nothing. Impacts of size 10 are just visible in the waveform.
 func (v *Vibration) Defect(fault string, o bearing.Orders, size float64) {
 	const jitter = 0.005
 	o = o.Slipped(0.01 * v.rng.Float64())
@@ -121,8 +118,8 @@ func (v *Vibration) Defect(fault string, o bearing.Orders, size float64) {
 	}
 }
 
-// Record returns what the housing's sensor gives, and uses v up. Modes beyond
-// the anti-alias filter are lost.
+// Record returns the output of the housing's sensor. After that, v cannot be used again. Modes above the anti-alias
+// filter are lost.
 func (v *Vibration) Record(h Housing) []float64 {
 	// A bolted housing has no steady acceleration, though its knocks all push one way.
 	floats.AddConst(-lists.Mean(v.Force), v.Force)

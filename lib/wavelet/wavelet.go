@@ -9,7 +9,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
-// A Wavelet is an orthogonal pair of filters, got from [Named]. It is safe for concurrent use.
+// A Wavelet is an orthogonal pair of filters, returned by [Named]. It is safe for concurrent use.
 type Wavelet struct {
 	low, high []float64 // the reconstruction filters; decomposition correlates with them
 }
@@ -69,9 +69,8 @@ func (w Wavelet) reconstruct(coeffs [][]float64, n int) []float64 {
 	return x
 }
 
-// Components splits x into signals of its own length that add up to it, one for
-// each item of Decompose and in its order. The details of level j hold roughly
-// the band from rate/2^(j+1) to rate/2^j.
+// Components splits x into signals of its own length that add up to it, one for each item of Decompose and in its
+// order. The details of level j contain roughly the band from rate/2^(j+1) to rate/2^j.
 func (w Wavelet) Components(x []float64, level int) [][]float64 {
 	coeffs := w.Decompose(x, level)
 	parts, alone := make([][]float64, len(coeffs)), make([][]float64, len(coeffs))
@@ -141,9 +140,8 @@ func mirror(i, n int) int {
 	return min(i, 2*n-1-i)
 }
 
-// Details returns the detail coefficients of x from level 1 to the given one.
-// It leaves out those that reach past an end of x: mirroring a slow wave makes a
-// kink there, which would look like a shock.
+// Details returns the detail coefficients of x from level 1 to the given one. It omits those that extend beyond an
+// end of x: mirroring a slow wave makes a sharp corner there, which would look like a shock.
 func (w Wavelet) Details(x []float64, levels int) ([][]float64, error) {
 	samples, details := len(x), make([][]float64, levels)
 	for level := range details {

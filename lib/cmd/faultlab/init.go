@@ -74,6 +74,7 @@ func initFolder(cmd *cobra.Command, dir string, o draft.Options, dryRun bool) er
 	if dryRun {
 		fmt.Fprintf(out, "Found %d recordings, and wrote nothing.\n", len(d.Catalog.Recordings))
 		s.describe(out)
+		s.listGaps(out)
 		return nil
 	}
 	if err := createFile(manifest, s.writeManifest); err != nil {

@@ -52,6 +52,7 @@ func TestInit(t *testing.T) {
 	inFolderOf(t, rigFiles())
 	expect(t, "init rig$ --pattern {a}-{b}", 1, "does not match")
 	expect(t, "init rig$ --rate -1", 2)
+	expect(t, "init rig$ --pattern {fault}_{bearing} --dry-run", 0, "wrote nothing", "- unit", "- rate")
 	expect(t, "init rig$ --pattern {fault}_{bearing} --rate 8000", 0, "(4 recordings)", "skipped loads.csv", "sample (constant, or a clock", "- unit", "run 'rig$")
 	fileWith(t, "rig$/catalog.csv", "file,fault,bearing,rate\n", "inner_b3.csv,inner,b3,8000\n")
 	fileWith(t, "rig$/study.toml", `label = "fault"`, `channels = ["accel"]`, "window = 512")

@@ -15,18 +15,18 @@ import (
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
-// Counter simulates the banknote counter of Gascón et al. (2022). A recording is
-// one bundle of notes. A session is the run of bundles that follows the mounting
-// of one case on one machine, and a visit holds a session of every case.
+// Counter simulates the banknote counter of Gascón et al. (2022). A recording is one bundle of notes. A session is
+// the series of bundles that follows the mounting of one case on one machine, and a visit contains a session of
+// every case.
 type Counter struct {
 	Machines int `json:"machines"`
 	Visits   int `json:"visits"`  // to each machine
 	Bundles  int `json:"bundles"` // in a session
 	Notes    int `json:"notes"`   // in a bundle
-	// MachineSpread scales the differences between machines. At 0 they are alike.
+	// MachineSpread scales the differences between machines. At 0 they are identical.
 	MachineSpread *float64 `json:"machine_spread"`
-	// SessionSpread is the standard deviation between sessions, as a multiple of that
-	// between the bundles of one session. Each value gets Visits visits of its own.
+	// SessionSpread is the standard deviation between sessions, as a multiple of that between the bundles of one
+	// session. Each value gets its own set of Visits visits.
 	SessionSpread Spreads `json:"session_spread"`
 }
 
@@ -53,8 +53,8 @@ type Variable struct {
 	Bits        int     // of a sample
 }
 
-// Variables returns the variables of the paper's Table 1. Where that has
-// the FFT of the microphone, this has its sound: the FFT is the board's work.
+// Variables returns the variables of the paper's Table 1. The table lists the FFT of the microphone, but this list
+// has its sound, because the board computes the FFT.
 func Variables() []Variable {
 	return []Variable{
 		{"I_trans", "engines", frameRate, 12}, {"I_feed", "engines", frameRate, 12},
@@ -75,12 +75,12 @@ func (Counter) Defaults() any {
 	return Counter{Machines: 6, Visits: 1, Bundles: 16, Notes: 50, MachineSpread: new(1.0), SessionSpread: Spreads{1}}
 }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (c Counter) Validate() error {
 	c = param.Filled(c)
 	spreads := c.SessionSpread
 	if len(spreads) == 0 {
-		return errors.New("session_spread lists no value")
+		return errors.New("session_spread must list at least one value")
 	}
 	size := c.Machines * c.Visits * c.Bundles * len(spreads)
 	return errors.Join(
@@ -90,8 +90,8 @@ func (c Counter) Validate() error {
 		param.Within("machines × visits × bundles × session spreads", size, 1, 1e4),
 		param.Within("notes", c.Notes, 1, 500),
 		param.Within("machine_spread", *c.MachineSpread, 0, 2),
-		param.Within("the least session_spread", slices.Min(spreads), 0, 5),
-		param.Within("the greatest session_spread", slices.Max(spreads), 0, 5),
+		param.Within("the smallest session_spread", slices.Min(spreads), 0, 5),
+		param.Within("the largest session_spread", slices.Max(spreads), 0, 5),
 	)
 }
 
@@ -133,7 +133,7 @@ func (c Counter) record(seed uint64, r dataset.Recording, channels []string) ([]
 	bundle, badBundle := strconv.Atoi(r.Attr["bundle"])
 	spread, badSpread := strconv.ParseFloat(r.Attr["session_spread"], 64)
 	if badBundle != nil || badSpread != nil || bundle < 1 {
-		return nil, fmt.Errorf("%s is no bundle of sim-counter", r.ID)
+		return nil, fmt.Errorf("%s is not a bundle of sim-counter", r.ID)
 	}
 	m := c.machine(seed, r, spread)
 	run := m.pass(seed, r, bundle-1, c.Notes)

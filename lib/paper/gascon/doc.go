@@ -1,4 +1,4 @@
-// Package gascon holds the banknote counter of Gascón et al. (2022), and the gates of its board.
+// Package gascon provides the banknote counter of Gascón et al. (2022), and the gates of its board.
 //
 // The paper gives the variables, the cases, the bundles, the 610 ms between notes and the grades.
 // Every other value is an assumption.

@@ -9,8 +9,8 @@ type Graded struct {
 	Grades    []string
 }
 
-// Table4 returns the paper's Table 4. That names the standard deviation, skewness
-// or kurtosis of a doubles sensor only where it has a grade; elsewhere this has "=".
+// Table4 returns the paper's Table 4. The table lists the standard deviation, skewness or kurtosis of a doubles
+// sensor only where it has a grade; the other entries are "=" here.
 func Table4() []Graded {
 	row := func(indicator, grades string) Graded { return Graded{indicator, strings.Fields(grades)} }
 	return []Graded{

@@ -1,4 +1,4 @@
-// Package madani holds the rotor and the wavelet indicators of Madani, Sene and Amarger (2009).
+// Package madani provides the rotor and the wavelet indicators of Madani, Sene and Amarger (2009).
 //
 // # The model of Rotor
 //

@@ -18,16 +18,15 @@ var indicators = []string{"energy", "peak", "crest", "power", "rms", "shape", "k
 // kurtosis of each channel's wavelet details at one level.
 type Indicators struct {
 	Wavelet string `json:"wavelet"`
-	// Level chooses the details, which hold roughly the band from rate/2^(Level+1)
-	// to rate/2^Level. Level 0 takes the samples themselves.
+	// Level chooses the details, which contain roughly the band from rate/2^(Level+1) to rate/2^Level. Level 0
+	// takes the samples themselves.
 	Level *int `json:"level"`
-	Count int  `json:"count"` // keeps the first so many of the seven
-	// Log gives base-10 logarithms, so that severe faults do not squeeze the mild
-	// ones together. Silence gives -30.
+	Count int  `json:"count"` // keeps this many of the seven, from the first
+	// Log gives base-10 logarithms, so that mild faults stay distinct next to severe ones. Silence gives -30.
 	Log bool `json:"log"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Indicators) Defaults() any {
 	return Indicators{Wavelet: "sym7", Level: new(3), Count: len(indicators)}
 }

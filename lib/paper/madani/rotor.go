@@ -39,7 +39,7 @@ type Rotor struct {
 	Sessions  int         `json:"sessions"`  // of each unit, at each speed
 	RPM       []float64   `json:"rpm"`       // nominal speeds
 	Rate      float64     `json:"rate"`      // Hz
-	Samples   int         `json:"samples"`   // a recording
+	Samples   int         `json:"samples"`   // per recording
 	Quantity  string      `json:"quantity"`  // acceleration (m/s²), velocity (mm/s) or displacement (µm)
 	Mass      float64     `json:"mass"`      // kg
 	Unbalance *[2]float64 `json:"unbalance"` // g·cm, spread evenly over the unbalanced units
@@ -49,7 +49,7 @@ type Rotor struct {
 // rotorNoise is the standard deviation of the sensor's noise, for each quantity.
 var rotorNoise = map[string]float64{"acceleration": 0.005, "velocity": 0.002, "displacement": 0.02}
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Rotor) Defaults() any {
 	return Rotor{
 		Units: 12, Sessions: 2, RPM: []float64{400}, Rate: 10000, Samples: 40 * 2048, Quantity: "acceleration",
@@ -68,13 +68,14 @@ func (r Rotor) Validate() error {
 		len(lists.Distinct(r.RPM)) < len(r.RPM):
 		return errors.New("rpm must list 1 to 20 different speeds from 60 to 6000")
 	case r.Rate < 1000 || r.Rate > 100000 || r.Samples < 1 || float64(r.Samples) > 60*r.Rate:
-		return errors.New("rate must be 1000 to 100000 Hz, and samples from 1 to a minute's worth")
+		return errors.New("rate must be from 1000 to 100000 Hz, and samples must be at least 1 and cover at " +
+			"most one minute")
 	case rotorNoise[r.Quantity] == 0:
 		return errors.New("quantity must be acceleration, velocity or displacement")
 	case r.Mass < 0.1 || r.Mass > 10:
 		return errors.New("mass must be 0.1 to 10 kg")
 	case !span(r.Unbalance, 1000) || !span(r.Flaking, 2000):
-		return errors.New("unbalance (up to 1000 g·cm) and flaking (up to 2000 µm) must each be [least, most]")
+		return errors.New("unbalance (up to 1000 g·cm) and flaking (up to 2000 µm) must each be [minimum, maximum]")
 	}
 	return nil
 }

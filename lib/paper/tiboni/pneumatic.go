@@ -17,11 +17,11 @@ import (
 	"github.com/faultlab-go/faultlab/lib/sim"
 )
 
-// Pneumatic simulates the bench of Tiboni and Remino (2024): a double-acting
-// cylinder that makes two cycles in a test of 3 s, healthy, with loose screws or
-// with leaks. A session is a run of tests on one cylinder in one condition.
+// Pneumatic simulates the bench of Tiboni and Remino (2024): a double-acting cylinder that makes two cycles in a
+// test of 3 s, healthy, with loose screws or with leaks. A session is a series of tests on one cylinder in one
+// condition.
 type Pneumatic struct {
-	Cylinders int      `json:"cylinders"` // each on a bench of its own
+	Cylinders int      `json:"cylinders"` // each on a separate bench
 	Sessions  int      `json:"sessions"`  // for each cylinder and condition
 	Tests     int      `json:"tests"`     // in a session
 	Variation *float64 `json:"variation"` // scales the differences between cylinders and between sessions
@@ -37,12 +37,12 @@ const (
 	arduinoRate = 528  // Hz
 )
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Pneumatic) Defaults() any {
 	return Pneumatic{Cylinders: 5, Sessions: 2, Tests: 10, Variation: new(1.0)}
 }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (p Pneumatic) Validate() error {
 	p = param.Filled(p)
 	return errors.Join(

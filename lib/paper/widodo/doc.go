@@ -1,4 +1,4 @@
-// Package widodo holds the rigs of Widodo et al. (2012), which [Thermal] simulates,
+// Package widodo provides the rigs of Widodo et al. (2012), which [Thermal] simulates,
 // and their feature set [HotSpot]: the shape of the hottest part of a thermal image.
 //
 // [Crop] cuts out a part, [Region] or [Segment] turns its hottest colours into a

@@ -9,7 +9,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// The simulated camera has a fixed scale, on which a sound housing is partly red.
+// The simulated camera has a fixed scale, on which a healthy housing is partly red.
 const (
 	Coldest = 20.0      // °C at the cold end of [Palette]
 	Hottest = 45.0      // °C at its hot end

@@ -16,10 +16,10 @@ import (
 // HotSpot is the shape of the hottest part of a thermal image, as
 // [Region] or [Segment] finds it in each crop.
 type HotSpot struct {
-	Crops    [][]int  `json:"crops"`    // each is left, top, right, bottom, in pixels; none takes the whole image
+	Crops    [][]int  `json:"crops"`    // each is left, top, right, bottom, in pixels; default: the whole image
 	Clusters int      `json:"clusters"` // of colour
-	Palette  []string `json:"palette"`  // "#rrggbb" from cold to hot; with none, brighter is hotter
-	// From is the coldest colour of the spot, as "#rrggbb". With none, the spot is the hottest cluster.
+	Palette  []string `json:"palette"`  // "#rrggbb" from cold to hot; if empty, brighter is hotter
+	// From is the coldest colour of the spot, as "#rrggbb". If it is empty, the spot is the hottest cluster.
 	From string `json:"from,omitempty"`
 	// Use lists any of area, perimeter, central and normalised (the seven moments
 	// of orders 2 and 3), centroid, and heat (the spot's mean, from 0 to 255).
@@ -35,7 +35,7 @@ var spotMeasures = map[string][]string{
 	"heat":       {"heat"},
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (HotSpot) Defaults() any {
 	return HotSpot{Clusters: 3, Use: []string{"area", "perimeter", "central"}}
 }
@@ -99,11 +99,12 @@ func (h HotSpot) Extract(dst []float64, w feature.Window) ([]float64, error) {
 		return dst, err
 	}
 	if len(w.Channels) == 0 {
-		return dst, errors.New("hot-spot needs an image channel, and the data has none")
+		return dst, errors.New("hot-spot needs an image channel, but the data has none")
 	}
 	for _, c := range w.Channels {
 		if c.Image == nil {
-			return dst, fmt.Errorf("channel %s is not an image: give hot-spot channels of its own", c.Name)
+			return dst, fmt.Errorf("channel %s is not an image: list only image channels in the "+
+				"channels of hot-spot", c.Name)
 		}
 		crops := h.Crops
 		if len(crops) == 0 {

@@ -55,7 +55,7 @@ func blend(rgb [][3]uint8) color.Palette {
 // rank returns the heat of each colour of an image, which has so many pixels of each.
 func rank(colours []color.RGBA64, counts []float64, palette color.Palette) ([]float64, error) {
 	if len(colours) == 0 || len(palette) == 1 {
-		return nil, errors.New("a hot spot needs an image, and no palette or one of several colours")
+		return nil, errors.New("a hot spot needs an image; a palette, if given, needs at least two colours")
 	}
 	heats := make([]float64, len(colours))
 	var green float64

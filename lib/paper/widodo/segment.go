@@ -18,7 +18,7 @@ import (
 func Crop(img image.Image, r image.Rectangle) (*image.RGBA64, error) {
 	size := img.Bounds().Size()
 	if r.Empty() || !r.In(image.Rectangle{Max: size}) {
-		return nil, fmt.Errorf("the crop %v does not lie in an image of %d x %d pixels", r, size.X, size.Y)
+		return nil, fmt.Errorf("the crop %v is not inside an image of %d x %d pixels", r, size.X, size.Y)
 	}
 	part := image.NewRGBA64(image.Rectangle{Max: r.Size()})
 	draw.Draw(part, part.Rect, img, img.Bounds().Min.Add(r.Min), draw.Src)
@@ -53,14 +53,12 @@ func Region(img *image.RGBA64, from color.Color, palette color.Palette) (Stages,
 	return s, nil
 }
 
-// Segment finds the hottest part of img, however cool that is. It groups the
-// pixels into k clusters by k-means on red, green and blue, keeps the cluster of
-// the greatest mean heat, and thresholds that. The clusters start from colours
-// evenly spaced in heat, so nothing is random.
+// Segment finds the hottest part of img, however cool that is. It groups the pixels into k clusters by k-means on
+// red, green and blue, keeps the cluster of the greatest mean heat, and thresholds that. The clusters start from
+// colours evenly spaced in heat, so nothing is random.
 //
-// The palette lists the camera's colours from cold to hot. With none, brighter
-// is hotter, as in grey and iron palettes, and an image in rainbow colours is
-// refused.
+// The palette lists the camera's colours from cold to hot. If it is empty, brighter is hotter, as in grey and iron
+// palettes, and an image in rainbow colours is rejected.
 func Segment(img *image.RGBA64, k int, palette color.Palette) (Stages, error) {
 	if k < 2 || k > 256 {
 		return Stages{}, errors.New("segmenting needs 2 to 256 clusters")

@@ -47,8 +47,8 @@ func (q Quads) Area() float64 {
 	return float64(2*q.One+4*q.Two+7*q.Three+8*q.Four+6*q.Diagonal) / 8
 }
 
-// Perimeter returns Duda's estimate of the perimeter in pixels: the length of
-// the outline that cuts each corner at 45°. That of a large disc is 5.5% long.
+// Perimeter returns Duda's estimate of the perimeter in pixels: the length of the outline that cuts each corner at
+// 45°. For a large disc, it is 5.5% too long.
 func (q Quads) Perimeter() float64 {
 	return float64(q.Two) + float64(q.One+q.Three+2*q.Diagonal)/math.Sqrt2
 }

@@ -19,16 +19,16 @@ import (
 type Thermal struct {
 	Rigs     int      `json:"rigs"`     // of each condition
 	Sessions int      `json:"sessions"` // of each rig
-	Frames   int      `json:"frames"`   // a session, a second apart
-	Spread   *float64 `json:"spread"`   // how much rigs and sessions differ; at 0 they are alike
+	Frames   int      `json:"frames"`   // per session, one second apart
+	Spread   *float64 `json:"spread"`   // how much rigs and sessions differ; at 0 they are identical
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Thermal) Defaults() any {
 	return Thermal{Rigs: 4, Sessions: 3, Frames: 14, Spread: new(1.0)}
 }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (t Thermal) Validate() error {
 	t = param.Filled(t)
 	return errors.Join(
