@@ -48,8 +48,6 @@ type Catalog struct {
 	// Recipe contains everything that a simulator's samples depend on: its settings and its seed. Work on a
 	// simulated catalog without a recipe is not cached.
 	Recipe any
-	// Chaotic marks a simulator in which a rounding difference in the last bit leads to a different signal.
-	Chaotic bool
 }
 
 // An Input is a file that a recording was read from.

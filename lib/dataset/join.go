@@ -41,7 +41,6 @@ func Join(parts ...Part) (*Catalog, error) {
 			return nil, fmt.Errorf("source %s: %w", p.Name, err)
 		}
 		all.Simulated = all.Simulated || p.Catalog.Simulated
-		all.Chaotic = all.Chaotic || p.Catalog.Chaotic
 		recipe = append(recipe, p.recipe())
 	}
 	all.Name = strings.Join(lists.Keys(source.parts, func(p Part) string { return p.Name }), " + ")

@@ -30,7 +30,7 @@ func (r numbered) String() string {
 	return fmt.Sprintf("row %d (%s)", r.number, strings.Join(keys, ", "))
 }
 
-// records returns the rows, but for those of models that were not run.
+// records returns the rows, except those of models that were not run.
 func (l *allowance) records(content []byte) (records []numbered, err error) {
 	rows, err := report.ReadRecords(content, "")
 	for i, r := range rows {
@@ -80,7 +80,7 @@ func lineDifference(file string, stored, computed []byte) string {
 	return fmt.Sprintf("%s, line %d: %s", file, i+1, contrast(a, b))
 }
 
-// contrast quotes two texts where they part.
+// contrast quotes two texts at their first difference.
 func contrast(stored, computed string) string {
 	a, b := []rune(stored), []rune(computed)
 	at := 0
@@ -90,7 +90,7 @@ func contrast(stored, computed string) string {
 	return fmt.Sprintf("stored %q, now %q", excerpt(stored, at), excerpt(computed, at))
 }
 
-// excerpt returns the part of text about a rune.
+// excerpt returns the part of text around a rune.
 func excerpt(text string, at int) string {
 	const width = 70
 	runes := []rune(text)

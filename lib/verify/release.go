@@ -60,14 +60,14 @@ func (s stored) asMeant(m *experiment.Manifest) *experiment.Manifest {
 	return &meant
 }
 
-// acrossReleases compares results that another release wrote. It holds them to their inputs and
-// their scores, and says what else has changed.
-func (s stored) acrossReleases(l *allowance, files []report.File) Check {
+// acrossReleases compares results that another release wrote. It requires the same inputs and
+// scores, and says what else has changed.
+func (s stored) acrossReleases(l *allowance, b builds, files []report.File) Check {
 	now := map[string][]byte{}
 	for _, f := range files {
 		now[f.Name] = f.Content
 	}
-	made := fmt.Sprintf("made by faultlab %s, and this is %s", s.release(), lib.Version)
+	made := fmt.Sprintf("made by faultlab %s, and recomputed by %s", s.release(), lib.Version)
 	inputs := s.manifestDifference(now[manifestFile])
 	for _, t := range lastingInputs {
 		inputs = cmp.Or(inputs, l.firstChange(t, s.files[t.file], now[t.file], nil))
@@ -77,24 +77,25 @@ func (s stored) acrossReleases(l *allowance, files []report.File) Check {
 	}
 	recut := recutSplits(s.files[lastingFolds.file], now[lastingFolds.file])
 	for _, t := range append([]lasting{lastingFolds}, lastingScores...) {
-		if l.covers(t.file) && !l.compares(t.file) {
-			continue
-		}
 		d := l.firstChange(t, s.files[t.file], now[t.file], recut)
 		if d != "" {
-			return differs("first difference: "+d,
-				"no input changed; "+made+": CHANGELOG.md says what changed, and the release that made them can check them exactly")
+			advice := "CHANGELOG.md lists the changes, and the release that made the results can check them exactly"
+			return differs("first difference: "+d, "no input changed; "+made, cmp.Or(b.advice(), advice))
 		}
 	}
 
 	c := Check{Agrees, []string{made + "; the inputs are the same, and so are the scores that were compared"}}
-	if l.tolerant || len(l.skipped) > 0 {
-		allowed := l.check(s.Arithmetic, nil)
+	if l.rounding || len(l.skipped) > 0 {
+		allowed := l.check(b.String(), nil)
 		c = Check{allowed.Outcome, append([]string{made}, allowed.Notes...)}
+	}
+	if len(l.retrained) > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("that release trained networks with different rounding, so only their summaries "+
+			"were compared, within a tolerance; the largest difference is %.2g", l.largest))
 	}
 	if len(recut) > 0 {
 		c.Outcome = PartlyRun
-		c.Notes = append(c.Notes, "not compared: the scores of "+lists.Text(recut)+", whose folds this release cuts differently; see CHANGELOG.md")
+		c.Notes = append(c.Notes, "not compared: the scores of "+lists.Text(recut)+", because this release makes different folds; see CHANGELOG.md")
 	}
 	c.Notes = append(c.Notes, s.changes(l, now)...)
 	return c
@@ -138,7 +139,7 @@ func (l *allowance) firstChange(t lasting, stored, computed []byte, splits []str
 	}
 	for _, old := range was {
 		r, ok := now[keyOf(old.Record, t.key)]
-		if slices.Contains(splits, old.Text("split")) {
+		if slices.Contains(splits, old.Text("split")) || l.network(old.Record) != nil && t.file != "summary.csv" {
 			continue
 		}
 		if !ok {
@@ -162,7 +163,7 @@ func sharedColumns(a, b report.Record) []string {
 	return lists.Filter(a.Columns(), func(column string) bool { return slices.Contains(b.Columns(), column) })
 }
 
-// changes returns notes on the files that this release writes differently, and on claims whose verdicts have turned.
+// changes returns notes on the files that this release writes differently, and on claims whose verdicts have changed.
 func (s stored) changes(l *allowance, now map[string][]byte) (notes []string) {
 	var tables, drawn []string
 	for _, name := range s.Files {
@@ -178,10 +179,10 @@ func (s stored) changes(l *allowance, now map[string][]byte) (notes []string) {
 		}
 	}
 	if len(tables) > 0 {
-		notes = append(notes, "changed, and checked against run.json's checksum alone: "+strings.Join(tables, ", "))
+		notes = append(notes, "changed, and checked only against the checksum in run.json: "+strings.Join(tables, ", "))
 	}
 	if len(drawn) > 0 {
-		notes = append(notes, "drawn differently, and checked against that checksum alone: "+strings.Join(drawn, ", "))
+		notes = append(notes, "drawn differently, and checked only against the checksum in run.json: "+strings.Join(drawn, ", "))
 	}
 	was, _ := l.records(s.files["claims.csv"])
 	claims, _ := l.records(now["claims.csv"])
@@ -194,7 +195,7 @@ func (s stored) changes(l *allowance, now map[string][]byte) (notes []string) {
 	return notes
 }
 
-// changedColumns names the stored columns that have other values now, or says that the rows are others.
+// changedColumns names the stored columns that have other values now, or says that the number of rows changed.
 func changedColumns(file string, stored, computed []byte) string {
 	was, _ := report.ReadRecords(stored, "")
 	now, _ := report.ReadRecords(computed, "")

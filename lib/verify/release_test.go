@@ -47,7 +47,7 @@ at_least = 0
 		text    string
 	}{
 		{files, Identical, ""},
-		{redrawn, Agrees, "drawn differently, and checked against that checksum alone: scores.svg"},
+		{redrawn, Agrees, "drawn differently, and checked only against the checksum in run.json: scores.svg"},
 		{replaced(t, files, "manifest.toml", "name =", "name  ="), Agrees, "made by faultlab 0.1.0"},
 		{moved(t, files, "summary.csv", 1, "low", -0.1), Agrees, "summary.csv (low)"},
 		{replaced(t, files, "claims.csv", "holds", "fails"), Agrees, `the verdict was "fails in simulation", and is now "holds`},

@@ -16,7 +16,7 @@ import (
 
 const (
 	manifestFile = "manifest.toml"
-	editedNote   = "the stored files do not have the checksum in their run.json, so one of them was edited"
+	editedNote   = "the stored files do not match the checksum in run.json, so one of them was edited"
 )
 
 // stored is a folder of results.
@@ -61,7 +61,7 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// missing words an error plainly if it is about a file that is not there.
+// missing shortens an error about a file that does not exist.
 func missing(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s is missing", e.Path)
@@ -69,7 +69,7 @@ func missing(err error) error {
 	return err
 }
 
-// difference describes the first cell or line in which f departs from its stored namesake.
+// difference describes the first cell or line in which f differs from the stored file of that name.
 func (s stored) difference(f report.File) string {
 	if strings.HasSuffix(f.Name, ".csv") {
 		if d := (&allowance{}).difference(f.Name, s.files[f.Name], f.Content); d != "" {
@@ -79,7 +79,7 @@ func (s stored) difference(f report.File) string {
 	return lineDifference(f.Name, s.files[f.Name], f.Content)
 }
 
-// manifestDifference describes how a manifest departs from the stored one, which another release may spell otherwise.
+// manifestDifference describes how a manifest differs from the stored one, which another release may format differently.
 func (s stored) manifestDifference(text []byte) string {
 	was := s.files[manifestFile]
 	m, err := experiment.Parse(string(was))

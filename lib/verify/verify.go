@@ -26,7 +26,7 @@ type Outcome string
 // The outcomes of a check.
 const (
 	Identical Outcome = "identical"        // byte for byte
-	Close     Outcome = "within tolerance" // made with other arithmetic
+	Close     Outcome = "within tolerance" // made or recomputed by a build that fuses
 	Agrees    Outcome = "scores agree"     // made by another release
 	PartlyRun Outcome = "partly run"       // some models or splits cannot be recomputed here, and the rest agree
 	NotRun    Outcome = "not run"          // the data is unavailable
@@ -39,21 +39,19 @@ type Check struct {
 	Notes   []string
 }
 
-// ReferenceArithmetic is the [lib.Arithmetic] of an x86-64 processor with AVX2.
-const ReferenceArithmetic = "amd64/v1+fma"
-
 // A Verifier compares stored results with recomputed ones.
 type Verifier struct {
 	Options experiment.Options
 
-	// Tolerant takes run.json's word that results were made with any other
-	// arithmetic. Without it only those of the ReferenceArithmetic may differ
-	// within tolerances, and only on another: so no edit loosens the check there.
+	// Tolerant trusts a run.json that says that a build that fuses made the results, and allows
+	// for its rounding. Without it, no edit of run.json loosens the check in an exact build.
 	Tolerant bool
 
 	// Data is where [Verifier.Folder] looks for recordings: in the working folder by default.
 	// For a study of built-in data sets alone it is a mirror.
 	Data string
+
+	arithmetic string // stands in for lib.Arithmetic in tests
 }
 
 // Folder checks a folder of results by itself, with the manifest, the catalog and the outside predictions that it holds.
@@ -72,7 +70,7 @@ func (v Verifier) Folder(ctx context.Context, dir string) Check {
 	if len(m.Catalogs()) == 0 {
 		v.Options.Store.Mirror = cmp.Or(v.Data, v.Options.Store.Mirror)
 	}
-	return v.recompute(ctx, m, old, "; --data names the folder that holds the data")
+	return v.recompute(ctx, m, old, "; --data names the folder that contains the data")
 }
 
 // Study runs the study of m with no cache, and compares its files with those
@@ -101,7 +99,7 @@ func (v Verifier) recompute(ctx context.Context, m *experiment.Manifest, old sto
 		files, err = report.Files(r)
 	}
 	if err != nil {
-		return differs("it cannot be recomputed: " + err.Error())
+		return differs("the study cannot be recomputed: " + err.Error())
 	}
 	return v.compare(old, m, r, files)
 }
@@ -113,13 +111,13 @@ func Index(dir string, papers ...report.Paper) Check {
 		return differs(err.Error())
 	}
 	for _, f := range files {
-		fix := "`faultlab index " + dir + "` writes it"
+		fix := "run `faultlab index " + dir + "` to write it"
 		content, err := os.ReadFile(filepath.Join(dir, f.Name))
 		if err != nil {
 			return differs(missing(err).Error(), fix)
 		}
 		if !bytes.Equal(content, f.Content) && byAnotherRelease(dir) {
-			return Check{Agrees, []string{"not compared, since another release made the results; " + fix + " again"}}
+			return Check{Agrees, []string{"not compared, because another release made the results; " + fix + " again"}}
 		}
 		if !bytes.Equal(content, f.Content) {
 			return differs(lineDifference(f.Name, content, f.Content), fix)
@@ -165,16 +163,20 @@ func isInput(name string) bool {
 }
 
 func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, files []report.File) Check {
-	if len(files) == len(old.files) && !slices.ContainsFunc(files, func(f report.File) bool { return !bytes.Equal(f.Content, old.files[f.Name]) }) &&
-		!slices.ContainsFunc(r.Cells, func(c *eval.Cell) bool { return c.NotRun != "" }) {
+	changed := slices.ContainsFunc(files, func(f report.File) bool { return !bytes.Equal(f.Content, old.files[f.Name]) })
+	skipped := slices.ContainsFunc(r.Cells, func(c *eval.Cell) bool { return c.NotRun != "" })
+	if len(files) == len(old.files) && !changed && !skipped {
 		return Check{Outcome: Identical}
 	}
-	foreign := old.Arithmetic != lib.Arithmetic()
-	l := newAllowance(m, r, foreign && (v.Tolerant || old.Arithmetic == ReferenceArithmetic))
+	b := builds{stored: old.Arithmetic, here: cmp.Or(v.arithmetic, lib.Arithmetic()), trusted: v.Tolerant}
+	l := newAllowance(r, b.mayRound())
 	if old.Version != lib.Version && !old.edited {
-		return old.acrossReleases(l, files)
+		if old.Version == "" {
+			l.allowRetraining(m, r)
+		}
+		return old.acrossReleases(l, b, files)
 	}
-	var inputs, results, passed []string
+	var inputs, results, unchecked []string
 	for _, f := range files {
 		content, ok := old.files[f.Name]
 		switch {
@@ -185,25 +187,26 @@ func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, fi
 			inputs = append(inputs, "input changed: "+old.difference(f))
 		case old.edited || !l.covers(f.Name):
 			results = append(results, old.difference(f))
-		case l.compares(f.Name):
-			if d := l.difference(f.Name, content, f.Content); d != "" {
+		case slices.Contains(comparableFiles, f.Name):
+			d := l.difference(f.Name, content, f.Content)
+			if d != "" {
 				results = append(results, d)
 			}
 		default:
-			passed = append(passed, f.Name)
+			unchecked = append(unchecked, f.Name)
 		}
 	}
 	for _, name := range old.Files {
 		switch {
 		case slices.ContainsFunc(files, func(f report.File) bool { return f.Name == name }):
 		case len(l.skipped) > 0 && !old.edited: // such as a figure of models that were not run
-			passed = append(passed, name)
+			unchecked = append(unchecked, name)
 		default:
 			results = append(results, name+" is extra")
 		}
 	}
 	if len(inputs)+len(results) == 0 {
-		return l.check(old.Arithmetic, passed)
+		return l.check(b.String(), unchecked)
 	}
 	notes := inputs
 	if len(results) > 0 {
@@ -213,14 +216,13 @@ func (v Verifier) compare(old stored, m *experiment.Manifest, r *eval.Result, fi
 	case old.edited:
 		notes = append(notes, editedNote)
 	case len(inputs) > 0:
-	case foreign && !l.tolerant:
-		notes = append(notes, fmt.Sprintf("no input changed; run.json names the arithmetic %s, and this is %s: if you trust that, --tolerant compares within tolerances", old.Arithmetic, lib.Arithmetic()))
-	case foreign:
-		notes = append(notes, fmt.Sprintf("no input changed; the results were made with %s, and this is %s", old.Arithmetic, lib.Arithmetic()))
+	case b.advice() != "":
+		notes = append(notes, "no input changed", b.advice())
 	case old.Code != lib.Identity():
-		notes = append(notes, fmt.Sprintf("no input changed, but the code did: it was %s (%s), and is %s", old.Code, old.Go, lib.Identity()))
+		notes = append(notes, fmt.Sprintf("no input changed, but the build did: its code was %s (%s), and is now %s",
+			old.Code, old.Go, lib.Identity()))
 	default:
-		notes = append(notes, "no input changed, nor the code that computes")
+		notes = append(notes, "no input changed, and the code that computes is the same")
 	}
 	return differs(notes...)
 }

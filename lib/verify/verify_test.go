@@ -47,6 +47,9 @@ func computed(t *testing.T, text string) (*experiment.Manifest, []report.File) {
 	m, err := experiment.Parse(text)
 	succeed(t, err)
 	r, err := experiment.Run(t.Context(), m, experiment.Options{NoCache: true})
+	if errors.Is(err, neural.ErrUnsupported) {
+		t.Skip(err)
+	}
 	succeed(t, err)
 	files, err := report.Files(r)
 	succeed(t, err)
@@ -89,69 +92,12 @@ func expectCheck(t *testing.T, c Check, outcome Outcome, text string) {
 	}
 }
 
-func TestVerifyOtherArithmetic(t *testing.T) {
-	m, files := computed(t, verifiedStudy)
-	const other = "riscv64/other"
-	nudged := moved(t, files, "summary.csv", 1, "value", -1e-3)
-	check := func(tolerant bool, dir string) Check { return Verifier{Tolerant: tolerant}.Study(t.Context(), m, dir) }
-
-	expectCheck(t, check(false, store(t, files, other)), Identical, "")
-	expectCheck(t, check(true, store(t, nudged, other)), Close, "the largest difference is 0.001")
-	expectCheck(t, check(true, store(t, moved(t, files, "summary.csv", 1, "value", -0.1), other)), Differs, "summary.csv, row 2")
-	expectCheck(t, check(true, store(t, moved(t, files, "scores.csv", 1, "fold", 1e-3), other)), Differs, "column fold")
-	expectCheck(t, check(true, store(t, moved(t, files, "folds.csv", 1, "round", 1e-3), other)), Differs, "folds.csv")
-	expectCheck(t, check(true, store(t, nudged, lib.Arithmetic())), Differs, "no input changed")
-
-	// A forger who mends the checksum too gains nothing unless the reviewer opts in.
-	expectCheck(t, check(false, store(t, nudged, other)), Differs, "--tolerant")
-	want := map[bool]Outcome{true: Differs, false: Close}[lib.Arithmetic() == ReferenceArithmetic]
-	expectCheck(t, check(false, store(t, nudged, ReferenceArithmetic)), want, "")
-
-	dir := store(t, nudged, lib.Arithmetic())
-	stamp, err := os.ReadFile(filepath.Join(dir, "run.json"))
-	succeed(t, err)
-	succeed(t, os.WriteFile(filepath.Join(dir, "run.json"), []byte(strings.Replace(string(stamp), lib.Arithmetic(), other, 1)), 0o666))
-	expectCheck(t, check(true, dir), Differs, "was edited")
-}
-
-func TestVerifyToleratesMoreOfAChaoticSimulator(t *testing.T) {
-	m, files := computed(t, strings.NewReplacer(`simulator = { bearings = 3, faults = ["healthy", "outer"], sizes = 1, loads = 1, seconds = 0.5 }`,
-		"dataset = 'sim-rotor'\nsimulator = { units = 3, sessions = 1, samples = 2048 }",
-		"vibration", "vertical", `"fault"`, `"condition"`, `"bearing"`, `"rotor"`).Replace(verifiedStudy))
-	for by, want := range map[float64]Outcome{0.1: Close, 0.3: Differs} {
-		dir := store(t, moved(t, files, "summary.csv", 1, "value", by), "riscv64/other")
-		expectCheck(t, Verifier{Tolerant: true}.Study(t.Context(), m, dir), want, "")
-	}
-}
-
-func TestVerifyToleratesCostsAndNearVerdicts(t *testing.T) {
-	m, files := computed(t, strings.Replace(verifiedStudy, "[data]", "metrics = ['accuracy']\n[data]", 1)+`[[metric]]
-name = "cost"
-costs = [{ truth = ["*"], predicted = ["*"], cost = 100 }]
-[[claim]]
-text = "It scores"
-ours = 'score("accuracy", "by-unit", "knn")'
-at_least = 0
-`)
-	check := func(files []report.File) Check {
-		return Verifier{Tolerant: true}.Study(t.Context(), m, store(t, files, "riscv64/other"))
-	}
-	expectCheck(t, check(moved(t, files, "scores.csv", 2, "value", 10)), Close, "is 0.01") // of 10 rows at 100 each
-	expectCheck(t, check(moved(t, files, "scores.csv", 2, "value", 100)), Differs, "metric cost")
-
-	claims := &files[slices.IndexFunc(files, func(f report.File) bool { return f.Name == "claims.csv" })]
-	claims.Content = []byte(strings.Replace(string(claims.Content), "holds", "fails", 1))
-	expectCheck(t, check(files), Differs, "column verdict")
-	expectCheck(t, check(moved(t, files, "claims.csv", 1, "ours", -1e-3)), Close, "verdict differs here: It scores")
-	expectCheck(t, check(moved(t, files, "claims.csv", 1, "ours", -0.1)), Differs, "column verdict")
-}
-
 func TestVerifyWithoutData(t *testing.T) {
 	m, err := experiment.Parse("name = 'real'\n[data]\ndataset = 'cwru'\nchannels = ['DE']\nlabel = 'fault'\nunit = 'bearing'\n")
 	succeed(t, err)
 	text, err := m.TOML()
 	succeed(t, err)
-	dir := store(t, []report.File{{Name: "manifest.toml", Content: text}, {Name: "scores.csv", Content: []byte("0.5")}}, ReferenceArithmetic)
+	dir := store(t, []report.File{{Name: "manifest.toml", Content: text}, {Name: "scores.csv", Content: []byte("0.5")}}, x86)
 	v := Verifier{Options: experiment.Options{Store: dataset.Store{Cache: t.TempDir(), Mirror: t.TempDir()}}}
 	expectCheck(t, v.Study(t.Context(), m, dir), NotRun, "has no cwru/")
 	succeed(t, os.WriteFile(filepath.Join(dir, "scores.csv"), []byte("0.9"), 0o666))

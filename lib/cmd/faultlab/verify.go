@@ -86,7 +86,7 @@ and it reports a folder of results that has no manifest as a difference.`,
 	cmd.Flags().StringVar(&results, "results", "", "the `folder` that contains one folder of results per manifest "+
 		"(default: results, or else out)")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail if a study, a split or a model could not be run")
-	cmd.Flags().BoolVar(&tolerant, "tolerant", false, "trust a run.json that names a machine other than x86-64, and compare within tolerances")
+	cmd.Flags().BoolVar(&tolerant, "tolerant", false, "trust a run.json that names a build that fuses multiplications with additions, and allow for its rounding")
 	return jobsFlag(cmd)
 }
 

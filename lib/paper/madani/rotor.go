@@ -85,7 +85,7 @@ func (r Rotor) Validate() error {
 func (r Rotor) Catalog(seed uint64) *dataset.Catalog {
 	r = param.Filled(r)
 	c := &dataset.Catalog{
-		Name: "sim-rotor", Simulated: true, Chaotic: true,
+		Name: "sim-rotor", Simulated: true,
 		Columns: []string{"condition", "severity", "rotor", "rpm", "session"},
 	}
 	runs := map[string]rotorRun{}

@@ -61,7 +61,6 @@ func (p Pneumatic) Catalog(seed uint64) *dataset.Catalog {
 	c := &dataset.Catalog{
 		Name:      "sim-pneumatic",
 		Simulated: true,
-		Chaotic:   true,
 		Columns:   []string{"cylinder", "condition", "session", "test", "arduino"},
 		Source: sim.Source{Channels: sensors, Record: func(r dataset.Recording, channels []string) ([]dataset.Signal, error) {
 			return p.record(seed, r, channels)
