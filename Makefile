@@ -27,11 +27,8 @@ cluster: build
 check-exact: build
 	.ci/exact
 
-check-arm64: STUDIES = $(or $(MANIFESTS),$(wildcard lib/cmd/faultlab/testdata/sample/*.toml))
-check-arm64: build
-	GOARCH=arm64 go build -o bin/faultlab-arm64 ./lib/cmd/faultlab
-	bin/faultlab run --out out/x86-64 $(STUDIES) >/dev/null
-	qemu-aarch64 bin/faultlab-arm64 verify --strict --results out/x86-64 $(STUDIES)
+check-arm64:
+	.ci/arm64 $(MANIFESTS)
 
 check-install:
 	.ci/install

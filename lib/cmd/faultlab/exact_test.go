@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/faultlab-go/faultlab/lib/experiment"
+	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/model/neural"
 	"github.com/faultlab-go/faultlab/lib/sim"
@@ -94,12 +95,18 @@ func TestSamplesUseEveryKind(t *testing.T) {
 		used[m.Data.Dataset] = true
 		for _, model := range m.Models {
 			used[model.Kind] = true
+			for _, set := range model.Features {
+				used["the feature set "+set] = true
+			}
 		}
 	}
 	kinds := []string{"sim-counter", "sim-pneumatic", "sim-rotor", "sim-thermal"}
 	kinds = slices.AppendSeq(kinds, maps.Keys(sim.Kinds()))
 	kinds = slices.AppendSeq(kinds, maps.Keys(model.Kinds()))
 	kinds = slices.AppendSeq(kinds, maps.Keys(neural.Kinds()))
+	for _, set := range slices.AppendSeq([]string{"board", "hot-spot", "indicators"}, maps.Keys(feature.Kinds())) {
+		kinds = append(kinds, "the feature set "+set)
+	}
 	for _, kind := range kinds {
 		if !used[kind] {
 			t.Errorf("no manifest in testdata/sample uses %s, so nothing shows that it is exact", kind)
