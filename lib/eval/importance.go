@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -91,19 +90,8 @@ func (j *Job) Importances(ctx context.Context, i int, p *Plan) ([]Importance, er
 			better, worse = shuffled, intact
 		}
 		found[g].Contrast, err = Difference(p.Headline, better, worse)
-		found[g].Contrast = withoutRounding(found[g].Contrast)
 		return err
 	})
 	slices.SortStableFunc(found, func(a, b Importance) int { return cmp.Compare(b.Value, a.Value) })
 	return found, err
-}
-
-// withoutRounding sets to zero what is only rounding error, as between equal scores that were summed in another order.
-func withoutRounding(c Contrast) Contrast {
-	for _, v := range []*float64{&c.Value, &c.Low, &c.High} {
-		if math.Abs(*v) < 1e-12 {
-			*v = 0
-		}
-	}
-	return c
 }

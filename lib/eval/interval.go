@@ -198,12 +198,20 @@ type Contrast struct {
 func Difference(metric string, a, b *Cell) (Contrast, error) {
 	x, errA := a.Scores.Of(metric)
 	y, errB := b.Scores.Of(metric)
-	value, correlation := x.Value-y.Value, infer.Correlation(a.estimateOf(metric), b.estimateOf(metric))
+	value, correlation := scoreMinus(x.Value, y.Value), infer.Correlation(a.estimateOf(metric), b.estimateOf(metric))
 	return Contrast{
 		Value: value,
 		Low:   value - infer.Margin(x.Value-x.Low, y.High-y.Value, correlation),
 		High:  value + infer.Margin(x.High-x.Value, y.Value-y.Low, correlation),
 	}, cmp.Or(errA, errB)
+}
+
+// scoreMinus returns a minus b, or 0 if they differ only by rounding, as equal scores summed in another order do.
+func scoreMinus(a, b float64) float64 {
+	if math.Abs(a-b) < 1e-12*math.Abs(a) {
+		return 0
+	}
+	return a - b
 }
 
 // estimateOf returns the units' parts in a metric. It has no units where the cell cannot measure that metric.

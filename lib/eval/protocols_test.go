@@ -95,10 +95,18 @@ func (rowNoise) Extract(dst []float64, w feature.Window) ([]float64, error) {
 	return append(dst, w.Channels[0].Samples[0]-w.Channels[0].Samples[1]), nil
 }
 
-func TestImportanceHasNoRoundingNoise(t *testing.T) {
-	got := withoutRounding(Contrast{Value: -5.55e-17, Low: -1e-6, High: math.NaN()})
-	if got.Value != 0 || math.Signbit(got.Value) || got.Low != -1e-6 || !math.IsNaN(got.High) {
-		t.Errorf("got %+v", got)
+func TestEqualScoresDifferByExactlyZero(t *testing.T) {
+	cell := func(parts ...float64) *Cell {
+		score := Summary{Metric: "accuracy", Value: lists.Sum(parts)}
+		return &Cell{Split: &Plan{}, Scores: Scores{Summary: []Summary{score}}}
+	}
+	same, err := Difference("accuracy", cell(0.3), cell(0.1, 0.2))
+	if err != nil || same.Value != 0 {
+		t.Errorf("got %v, %v", same.Value, err)
+	}
+	small, err := Difference("accuracy", cell(0.3), cell(0.3, 1e-9))
+	if err != nil || small.Value >= 0 {
+		t.Errorf("got %v, %v", small.Value, err)
 	}
 }
 

@@ -84,7 +84,7 @@ func testPair(a, b contender, metric Metric) Test {
 		b.measurement = b.measure(len(folds), metric)[0]
 	}
 	t := newTest(a.Model.Name, b.Model.Name, metric)
-	t.Difference, t.Folds, t.Units = a.Value-b.Value, distinctFolds(folds), len(a.estimate.Units)
+	t.Difference, t.Folds, t.Units = scoreMinus(a.Value, b.Value), distinctFolds(folds), len(a.estimate.Units)
 	switch {
 	case len(a.estimate.Units) == 0 || len(b.estimate.Units) == 0:
 		t.Note = undefinedNote
@@ -99,7 +99,7 @@ func testPair(a, b contender, metric Metric) Test {
 
 func testChance(a contender, metric Metric) Test {
 	t := newTest(a.Model.Name, Chance, metric)
-	t.Difference, t.Folds, t.Units = a.Value-a.Chance, distinctFolds(a.Folds), len(a.estimate.Units)
+	t.Difference, t.Folds, t.Units = scoreMinus(a.Value, a.Chance), distinctFolds(a.Folds), len(a.estimate.Units)
 	switch {
 	case math.IsNaN(a.Value):
 		t.Note = undefinedNote
