@@ -108,8 +108,9 @@ type Analysis struct {
 	Impulsiveness float64 `json:"impulsiveness_db"`
 	Sound
 
-	hum   []float64 // Hz: the lines in the waveform that may be the mains
-	views []combs   // with Method.Series: all spectra, whitened and not, with nothing discounted
+	hum     []float64 // Hz: the lines in the waveform that may be the mains
+	views   []combs   // with Method.Series: all spectra, whitened and not, with nothing discounted
+	inParts float64   // with Method.Series: see strengthInParts
 }
 
 // Of returns the evidence for a fault, which must be one of Faults.
@@ -148,7 +149,11 @@ func (m Method) Analyze(x []float64, rate, rpm float64, o Orders) (Analysis, err
 	if err != nil {
 		return Analysis{}, err
 	}
-	return m.analyze(x, rate, rpm/60, o), nil
+	a := m.analyze(x, rate, rpm/60, o)
+	if m.Series {
+		a.inParts = m.strengthInParts(a, x, rate, o)
+	}
+	return a, nil
 }
 
 // Survey is Analyze for an unknown bearing. It gives Series, but no Evidence.

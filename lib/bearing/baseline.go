@@ -27,9 +27,9 @@ func (a Analysis) compare(baseline []Analysis) (verdict, reason string) {
 	case grounds.Strength >= limits.Alarm && growth >= grownBy, grounds.Strength > 0 && growth >= faultBy:
 		return best.Fault, grown(best, growth)
 	case grounds.Strength >= limits.Alarm+3: // a baseline does not make a plain fault healthy
-		return best.Fault, a.describe(best) + "; the baseline shows them too, so it may not be of a sound bearing"
+		return best.Fault, a.describe(best) + "; the baseline shows them too, so the bearing may have been faulty then"
 	case grounds.Strength >= limits.Alarm:
-		return Inconclusive, fmt.Sprintf("lines at the harmonics of %.1f Hz would fit a fault (%s), but the baseline shows them too: "+
+		return Inconclusive, fmt.Sprintf("lines at the harmonics of %.1f Hz fit a fault (%s), but the baseline shows them too: "+
 			"compare with an older recording", best.Found, best.Fault)
 	}
 	// Blades and teeth knock at whole orders, but they did so in the baseline too.
@@ -52,7 +52,7 @@ func (a Analysis) compare(baseline []Analysis) (verdict, reason string) {
 
 // newDoubt returns the most telling doubt that the baseline does not remove.
 func (a Analysis) newDoubt(baseline []Analysis) (d doubt, found bool) {
-	const again = "record again, to see whether it goes on"
+	const again = "record again, to see whether it continues"
 	blind := a.blindSpots()
 	if len(blind) > 0 {
 		return blind[0], true
@@ -76,10 +76,10 @@ func (a Analysis) newDoubt(baseline []Analysis) (d doubt, found bool) {
 		d.what = fmt.Sprintf("no fault's lines have grown, but the vibration is %.0f dB louder than in the baseline", louder)
 		d.advice = "check the lubrication, the load and the sensor's gain"
 	case softer >= softerBy:
-		d.what = fmt.Sprintf("the vibration is %.0f dB softer than in the baseline", softer)
+		d.what = fmt.Sprintf("the vibration is %.0f dB quieter than in the baseline", softer)
 		d.advice = "check the sensor's mounting and gain, and that the baseline is of this point"
 	case a.Impulsiveness >= irregular && rougher >= grownBy:
-		d.what, d.advice = "something knocks that did not in the baseline, at no fault's rate", again
+		d.what, d.advice = "there are irregular impacts that the baseline does not have", again
 	}
 	return d, d.what != ""
 }

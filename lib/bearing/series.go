@@ -30,11 +30,13 @@ func listSeries(shaft float64, views ...combs) []Series {
 	for _, c := range views {
 		found = append(found, c.candidates(shaft)...)
 	}
-	slices.SortStableFunc(found, func(p, q Series) int { return cmp.Compare(q.Score, p.Score) })
+	higherFirst := func(p, q Series) int { return cmp.Compare(q.Score, p.Score) }
+	slices.SortStableFunc(found, higherFirst)
 	near := views[0].resolution() / 2
 	series := []Series{}
 	for _, s := range found {
-		if slices.ContainsFunc(series, func(higher Series) bool { return higher.explains(s.Hz, shaft, near) }) {
+		explained := func(higher Series) bool { return higher.explains(s.Hz, shaft, near) }
+		if slices.ContainsFunc(series, explained) {
 			continue
 		}
 		for _, root := range found { // every second line of a comb can be the higher one
@@ -44,11 +46,14 @@ func listSeries(shaft float64, views ...combs) []Series {
 				break
 			}
 		}
-		series = append(series, s)
+		if !slices.ContainsFunc(series, explained) {
+			series = append(series, s)
+		}
 		if len(series) == maxSeries {
 			break
 		}
 	}
+	slices.SortStableFunc(series, higherFirst)
 	return series
 }
 

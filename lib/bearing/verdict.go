@@ -57,15 +57,15 @@ func (l Limits) Judge(g Grounds) string {
 // Grounds sums up an analysis that has Evidence.
 func (a Analysis) Grounds() Grounds {
 	best := a.likeliest()
-	g := Grounds{Fault: best.Fault}
-	if best.convincing() && !a.locked(best) && !a.outdone(best) {
+	g := Grounds{Fault: best.Fault, Strength: a.inParts, Doubt: max(a.doubts()[0].level, 0)}
+	if a.trusted(best) {
 		g.Strength = best.Strength()
-	}
-	for _, d := range a.doubts() {
-		g.Doubt = max(g.Doubt, d.level)
 	}
 	return g
 }
+
+// trusted reports whether e is convincing, and no imitation.
+func (a Analysis) trusted(e Evidence) bool { return e.convincing() && !a.locked(e) && !a.outdone(e) }
 
 // Verdict returns Healthy, Inconclusive, Stopped or one of Faults, and the reason. Of
 // several faults it names the clearest. The analysis must be made with Method.Series.
@@ -75,20 +75,21 @@ func (a Analysis) Grounds() Grounds {
 func (a Analysis) Verdict(baseline ...Analysis) (verdict, reason string) {
 	switch {
 	case a.stopped(baseline):
-		return Stopped, "the shaft gives no line, and the sensor hears little but hum or its own noise: " +
-			"the machine is stopped, or the sensor is off it"
+		return Stopped, "the shaft gives no line, and the signal is only hum or the sensor's own noise: " +
+			"the machine is stopped, or the sensor is not on it"
 	case len(a.Evidence) == 0:
 		return Inconclusive, a.describeSeries()
 	case len(baseline) > 0:
 		return a.compare(baseline)
 	}
-	limits := DefaultLimits()
-	switch verdict = limits.Judge(a.Grounds()); verdict {
-	case Healthy:
-		return Healthy, "no fault's lines stand out"
-	case Inconclusive:
-		doubts := a.doubts()
-		d := doubts[slices.IndexFunc(doubts, func(d doubt) bool { return d.level >= limits.Doubt })]
+	verdict = DefaultLimits().Judge(a.Grounds())
+	switch {
+	case verdict == Healthy && a.Turns < fullTurns/2:
+		return Healthy, fmt.Sprintf("no fault shows in %.0f turns: to find a faint one, %s", a.Turns, a.lengthAdvice())
+	case verdict == Healthy:
+		return Healthy, fmt.Sprintf("no fault shows in %.0f turns", a.Turns)
+	case verdict == Inconclusive:
+		d := a.doubts()[0]
 		return Inconclusive, d.what + ": " + d.advice
 	}
 	return verdict, a.describe(a.Of(verdict))
@@ -140,7 +141,7 @@ func (e Evidence) convincing() bool {
 }
 
 func (a Analysis) describe(e Evidence) string {
-	text := fmt.Sprintf("lines at the harmonics of %.1f Hz stand %.1f dB above the floor", e.Found, e.Score)
+	text := fmt.Sprintf("lines at the harmonics of %.1f Hz are %.1f dB above the noise", e.Found, e.Score)
 	if a.Inferred {
 		text += fmt.Sprintf("; they fit if the speed is %.0f rpm, which no line of the shaft confirms", a.RPM)
 	}
@@ -148,11 +149,11 @@ func (a Analysis) describe(e Evidence) string {
 }
 
 func (a Analysis) describeSeries() string {
-	const advice = "give the bearing to get a verdict"
+	const advice = "give the bearing type to get a verdict"
 	if len(a.Series) == 0 {
-		return "no series of lines stands out: " + advice
+		return "no series of lines was found: " + advice
 	}
-	return fmt.Sprintf("the highest series of lines is at %.3f times the shaft speed: %s", a.Series[0].Order, advice)
+	return fmt.Sprintf("the highest series of lines is at order %.3f: %s", a.Series[0].Order, advice)
 }
 
 // stopped reports whether the recording holds nothing of a running machine.
