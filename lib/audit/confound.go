@@ -241,7 +241,7 @@ func loneClasses(t *task.Task) []Finding {
 func MissingClass(t *task.Task, folds []task.Fold) []Finding {
 	for _, f := range folds {
 		class := f.Train.MissingClass()
-		if class < 0 || t.Spec().Detect != "" { // a detector needs only healthy rows, and no training set is empty
+		if class < 0 || f.Baseline || t.Spec().Detect != "" { // a detector needs only healthy rows, and no training set is empty
 			continue
 		}
 		name, units := t.Classes()[class], t.Filter(func(r task.Row) bool { return r.Class == class }).Units()

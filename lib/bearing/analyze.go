@@ -110,7 +110,8 @@ type Analysis struct {
 
 	hum     []float64 // Hz: the lines in the waveform that may be the mains
 	views   []combs   // with Method.Series: all spectra, whitened and not, with nothing discounted
-	inParts float64   // with Method.Series: see strengthInParts
+	inParts float64   // with Method.Series: the strength that judgeParts gave
+	byParts bool
 }
 
 // Of returns the evidence for a fault, which must be one of Faults.
@@ -151,7 +152,7 @@ func (m Method) Analyze(x []float64, rate, rpm float64, o Orders) (Analysis, err
 	}
 	a := m.analyze(x, rate, rpm/60, o)
 	if m.Series {
-		a.inParts = m.strengthInParts(a, x, rate, o)
+		a.inParts, a.byParts = m.judgeParts(a, x, rate, o)
 	}
 	return a, nil
 }

@@ -5,6 +5,9 @@ import (
 	"math"
 )
 
+// MaxBaseline is the most recordings of one point in a baseline.
+const MaxBaseline = 32
+
 // Changes from a baseline, in dB.
 const (
 	// grownBy is the growth of a comb that counts. The score of one comb varies by
@@ -104,11 +107,11 @@ func (a Analysis) growth(hz float64, baseline []Analysis) (most float64) {
 
 // exceededBy returns the dB by which e exceeds the comb near hz, in one view of a.
 func (a Analysis) exceededBy(e Evidence, view int, hz float64) float64 {
-	const drift = 0.015 // of the slip and the measured speeds
+	const moved = 0.015 // by the slip and the errors of the speeds
 	c := a.views[view]
-	higher := e.Score - c.best(hz, drift*hz, 0, 0, nil).Score
+	higher := e.Score - c.best(hz, moved*hz, 0, 0, nil).Score
 	band := c.nearest(e.Spectrum)
-	deeper := 20 * math.Log10(e.Depth/max(band.best(hz, drift*hz, 0, 0, nil).Depth, 1e-3))
+	deeper := 20 * math.Log10(e.Depth/max(band.best(hz, moved*hz, 0, 0, nil).Depth, 1e-3))
 	return min(higher, deeper+1)
 }
 

@@ -90,7 +90,7 @@ func (a Analysis) combDoubts() (doubts []doubt) {
 		case e.hidden != nil && e.Undiscounted > ranked[0].Score+3:
 			doubts = append(doubts, doubt{certain, e.hidden.Found, fmt.Sprintf(locked, e.hidden.Found, e.Fault), again})
 		case !e.convincing():
-		case a.locked(e):
+		case a.locked(e), a.byParts && a.inParts == 0 && e.Fault == a.likeliest().Fault && !a.outdone(e):
 			doubts = append(doubts, doubt{certain, e.Found, fmt.Sprintf(locked, e.Found, e.Fault), again})
 		case e.Fault == "cage":
 			const swells = "the vibration rises and falls at the cage's frequency, %.1f Hz, as with a damaged ball or cage"

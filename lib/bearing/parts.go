@@ -2,33 +2,44 @@ package bearing
 
 import "slices"
 
-// A long recording may show a fault less clearly than its parts do: the speed and the slip
-// drift, so the lines smear, or cross those of the shaft.
+// In a long recording the speed and the slip drift, so lines smear. A fault's lines may then
+// cross those of the shaft, and the lines of blades may leave them. Short parts tell the two apart.
 
 const (
-	partTurns = segmentTurns / 2 // the fewest in a part
-	maxParts  = 5
+	partTurns = segmentTurns / 2
+	parts     = 5
+	drift     = 4 * wander // of the speed, over a long recording
 )
 
-// strengthInParts returns the strength that a fault reaches in most parts of x, each analysed
-// on its own. It is 0 unless x has a strong comb of that fault which may be an imitation.
-func (m Method) strengthInParts(a Analysis, x []float64, rate float64, o Orders) float64 {
-	best, count := a.likeliest(), min(int(a.Turns/partTurns), maxParts)
-	if count < 3 || best.FullStrength() < strongScore || a.trusted(best) {
-		return 0
+// judgeParts returns the strength that the likeliest fault of a reaches in parts of x, each analysed on
+// its own. It judges only a long recording with a strong comb that may be an imitation.
+func (m Method) judgeParts(a Analysis, x []float64, rate float64, o Orders) (strength float64, judged bool) {
+	best := a.likeliest()
+	_, off := a.wholeOrder(best)
+	likeBlades := off < drift && (best.Fault == "outer" || best.bare())
+	if a.Turns < 3*partTurns || best.FullStrength() < strongScore || a.trusted(best) && !likeBlades {
+		return 0, false
 	}
-	strengths := make([]float64, count)
-	size := min(len(x)/count, int(float64(len(x))*segmentTurns/a.Turns))
+	var strengths [parts]float64
+	speeds := slices.Repeat([]float64{a.RPM}, parts)
+	size := int(float64(len(x)) * partTurns / a.Turns)
 	for i := range strengths {
-		part := x[i*(len(x)-size)/(count-1):][:size]
-		if checkSignal(part, rate, a.RPM, o.fastest()) != nil {
+		samples := x[i*(len(x)-size)/(parts-1):][:size]
+		if checkSignal(samples, rate, a.RPM, o.fastest()) != nil {
 			continue
 		}
-		grounds := m.analyze(part, rate, a.RPM/60, o).Grounds()
+		part := m.analyze(samples, rate, a.RPM/60, o)
+		speeds[i] = part.RPM
+		grounds := part.Grounds()
 		if grounds.Fault == best.Fault {
 			strengths[i] = grounds.Strength
 		}
 	}
-	slices.Sort(strengths)
-	return strengths[(count-1)/2]
+	slices.Sort(strengths[:])
+	slices.Sort(speeds)
+	if speeds[parts-2]/speeds[1] > 1+wander { // one part may misjudge the speed
+		return strengths[parts/2], true // most parts must agree
+	}
+	// At a steady speed, blades stay on their order in every part.
+	return strengths[parts-2], !a.trusted(best)
 }

@@ -13,7 +13,7 @@ import (
 type Sound struct {
 	RMS float64 `json:"rms"` // in the signal's unit
 	// Bandwidth is the frequency up to which the recording holds anything. It is below
-	// half the rate where a filter has emptied the rest.
+	// half the rate where a filter or the sensor has removed the rest.
 	Bandwidth float64 `json:"bandwidth_hz"`
 
 	octaves []float64 // the RMS in each octave from lowestOctave up
@@ -22,7 +22,8 @@ type Sound struct {
 }
 
 const (
-	lowestOctave = 500 // Hz
+	lowestOctave = 500  // Hz
+	deafBy       = 1000 // 30 dB
 	fewSteps     = 16
 )
 
@@ -36,6 +37,10 @@ func measureSound(x []float64, coeff []complex128, step, unit float64) Sound {
 
 	// An empty band holds only the dither, whose power is a third of its bound's square.
 	empty := total / float64(len(power)) * dither * dither / 3
+	// Above a sensor's range there is only its own noise, far below the floor at the frequencies that any sensor passes.
+	if bin(500) > bin(100) {
+		empty = max(empty, dsp.Median(power[bin(100):bin(500)])/deafBy/3)
+	}
 	block := max(len(power)/64, 1)
 	end := len(power)
 	for end > block && dsp.Median(power[end-block:end]) < 3*empty {

@@ -58,7 +58,7 @@ func (l Limits) Judge(g Grounds) string {
 func (a Analysis) Grounds() Grounds {
 	best := a.likeliest()
 	g := Grounds{Fault: best.Fault, Strength: a.inParts, Doubt: max(a.doubts()[0].level, 0)}
-	if a.trusted(best) {
+	if !a.byParts && a.trusted(best) {
 		g.Strength = best.Strength()
 	}
 	return g
@@ -84,7 +84,7 @@ func (a Analysis) Verdict(baseline ...Analysis) (verdict, reason string) {
 	}
 	verdict = DefaultLimits().Judge(a.Grounds())
 	switch {
-	case verdict == Healthy && a.Turns < fullTurns/2:
+	case verdict == Healthy && a.Turns < fullTurns:
 		return Healthy, fmt.Sprintf("no fault shows in %.0f turns: to find a faint one, %s", a.Turns, a.lengthAdvice())
 	case verdict == Healthy:
 		return Healthy, fmt.Sprintf("no fault shows in %.0f turns", a.Turns)

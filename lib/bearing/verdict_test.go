@@ -218,3 +218,90 @@ func TestLevelsAreInTheSignalsUnit(t *testing.T) {
 		t.Errorf("the RMS is %g, want %g; the amplitude grew %g times, want 10", a.RMS, rms, ratio)
 	}
 }
+
+// A sensor of 1 kHz on a fast converter fills the rest of the band with its own noise.
+func TestSlowSensorIsNeverHealthy(t *testing.T) {
+	tr := motor("slow sensor")
+	tr.fault("outer", 3)
+	heard := must(dsp.Resample(must(dsp.Resample(tr.x, tr.rate, 2000)), 2000, tr.rate))
+	floats.AddScaled(heard, 0.02, tr.again().x)
+	tr.x = heard
+	verdict, reason := must(tr.analyze()).Verdict()
+	if verdict != "inconclusive" || !strings.Contains(reason, "10 kHz") {
+		t.Errorf("%s: %s", verdict, reason)
+	}
+}
+
+// lasting returns a motor with only noise in it, recorded for so many seconds.
+func lasting(seconds float64, purpose ...any) *trial {
+	t := motor(purpose...)
+	t.x = make([]float64, int(seconds*t.rate))
+	return t.again()
+}
+
+func TestFaintSignsForbidHealthy(t *testing.T) {
+	for name, c := range map[string]struct {
+		seconds float64
+		add     func(tr *trial)
+	}{
+		"irregular impacts": {1, func(tr *trial) { tr.tone(tr.shaft, 3); tr.knock(20, 8, 1, 0, 0) }},
+		"a tone that varies at the outer race's order": {1, func(tr *trial) {
+			tr.tone(tr.shaft, 3)
+			for k := -4.0; k <= 4; k++ {
+				amplitude := 3 * min(1, 0.06/math.Abs(k))
+				for i := range tr.x {
+					tr.x[i] += amplitude * math.Cos(2*math.Pi*(tr.ring+k*tr.orders.BPFO*tr.shaft)*float64(i)/tr.rate)
+				}
+			}
+		}},
+		"a fault under noise that hides the shaft": {8, func(tr *trial) { tr.fault("outer", 0.85) }},
+	} {
+		cleared := 0
+		for i := range 4 {
+			tr := lasting(c.seconds, name, i)
+			c.add(tr)
+			if verdictOf(t, tr) == "healthy" {
+				cleared++
+			}
+		}
+		if cleared > 1 {
+			t.Errorf("%s: %d of 4 are healthy", name, cleared)
+		}
+	}
+}
+
+func TestStraySeriesIsNoWorseForBeingRecordedLonger(t *testing.T) {
+	var doubts []float64
+	for _, seconds := range []float64{1.1, 9} {
+		tr := lasting(seconds, "stray")
+		tr.tone(tr.shaft, 3)
+		tr.knock(6.3*tr.shaft, 2, 0, 0, 0)
+		doubts = append(doubts, must(tr.analyze()).Grounds().Doubt)
+	}
+	if doubts[1] > doubts[0]+2 {
+		t.Errorf("the doubt grows from %.1f to %.1f dB", doubts[0], doubts[1])
+	}
+}
+
+func TestDriftInALongRecording(t *testing.T) {
+	for want, drift := range map[string]struct{ speed, slip float64 }{"inconclusive": {0.006, 0}, "outer": {0, 0.008}} {
+		for i := range 2 {
+			tr := lasting(8, "drift", i)
+			tr.orders = must(bearing.Lookup("6203"))
+			var turns, passes, since float64 // there are three impacts per turn, give or take the slip
+			for j := range tr.x {
+				wave := math.Sin(1.3*float64(j)/tr.rate + float64(i))
+				step := tr.shaft * (1 + drift.speed*wave) / tr.rate
+				turns, passes, since = turns+step, passes+3*step*(1+drift.slip*wave), since+1/tr.rate
+				if passes >= 1 {
+					passes, since = passes-1, 0
+				}
+				tr.x[j] += 3*math.Sin(2*math.Pi*turns) + 10*math.Exp(-900*since)*math.Sin(2*math.Pi*tr.ring*since)
+			}
+			verdict := verdictOf(t, tr)
+			if verdict != want {
+				t.Errorf("a drift of %+v gives %s, want %s", drift, verdict, want)
+			}
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/faultlab-go/faultlab/lib/dsp"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -27,7 +28,7 @@ func transform(x []float64, n int) (coeff []complex128, unit float64) {
 	for i, v := range x {
 		y[i] = (v - mean) / span
 	}
-	level := dither * math.Sqrt(floats.Dot(y, y)/float64(len(x)))
+	level := dither * math.Sqrt(exact.Dot(y, y)/float64(len(x)))
 	for i := range x {
 		y[i] += level * (2*rng.Float64() - 1)
 	}
@@ -68,7 +69,7 @@ func whiten(coeff []complex128, step, width float64) {
 // for noise or unrelated tones, more for knocks, and NaN for silence.
 func fluctuation(power []float64) float64 {
 	sum := vec.Sum(power)
-	return float64(len(power))*floats.Dot(power, power)/(sum*sum) - 1
+	return float64(len(power))*exact.Dot(power, power)/(sum*sum) - 1
 }
 
 // powerOfTwo returns the least power of two from n on, a length that transforms fastest.

@@ -81,11 +81,18 @@ type Split struct {
 	Draws        int             `toml:"draws,omitempty"`
 	Listed       [][][]any       `toml:"listed,omitempty"` // by round, then by fold
 	AlsoHoldOut  *Apart          `toml:"also_hold_out,omitempty,inline"`
+	Baseline     *Baseline       `toml:"baseline,omitempty,inline"`
 	CountsLike   string          `toml:"counts_like,omitempty"`
 	Where        param.Values    `toml:"where,omitempty,inline"`
 	Overlap      *float64        `toml:"overlap,omitempty"`
 	Estimates    []eval.Estimate `toml:"estimates,omitempty"`
 	Sweep        param.Values    `toml:"sweep,omitempty,inline"`
+}
+
+// Baseline makes the first matching recording of each measuring point its training set.
+type Baseline struct {
+	Where   param.Values `toml:"where,omitempty,inline"`
+	Windows int          `toml:"windows,omitempty"`
 }
 
 // Apart names a second column, whose values are kept apart among the recordings that match Where.

@@ -147,6 +147,8 @@ func (s Split) splitter() (splitter eval.Splitter, err error) {
 		texts := func(fold []any) []string { return param.Texts(fold) }
 		rounds := lists.Map(s.Listed, func(round [][]any) [][]string { return lists.Map(round, texts) })
 		splitter = eval.Listed{Column: s.HoldOut, Rounds: rounds}
+	case s.Baseline != nil:
+		splitter = eval.Baseline{Column: s.HoldOut, From: s.Baseline.Where, Windows: s.Baseline.Windows}
 	case s.HoldOut == byWindow:
 		splitter = eval.Shuffle{Folds: s.Folds, TestShare: s.TestShare, InnerFolds: s.InnerFolds}
 	case s.HoldOut == byStretch:
@@ -178,6 +180,7 @@ func (s Split) checkKeys() error {
 		{"train_count", `"window"`, s.TrainCount != nil, s.HoldOut == byWindow},
 		{"one_per", "a column", len(s.OnePer) > 0, column},
 		{"listed", "a column", len(s.Listed) > 0, column},
+		{"baseline", "a column", s.Baseline != nil, column},
 		{"counts_like", `"window"`, s.CountsLike != "", s.HoldOut == byWindow},
 	} {
 		if rule.set && !rule.fits {

@@ -41,6 +41,7 @@ func Kinds() map[string]param.Kind[Extractor] {
 		"envelope":       param.KindOf[Extractor](Envelope{}),
 		"envelope-peaks": param.KindOf[Extractor](EnvelopePeaks{}),
 		"grounds":        param.KindOf[Extractor](Grounds{}),
+		"setup":          param.KindOf[Extractor](Setup{}),
 	}
 }
 

@@ -29,3 +29,19 @@ func (g Grounds) Extract(dst []float64, w Window) ([]float64, error) {
 	found := a.Grounds()
 	return append(dst, float64(slices.Index(bearing.Faults, found.Fault)), found.Strength, found.Doubt), nil
 }
+
+// Setup is the rate, the speed and the fault orders of a window. With [Raw] it is all that
+// an analysis needs, for a model that must compare whole analyses.
+type Setup struct{ Machine }
+
+// Names returns the names of the six columns.
+func (Setup) Names(Window) []string { return []string{"rate", "rpm", "bpfi", "bpfo", "bsf", "ftf"} }
+
+// Extract appends the setup of w to dst.
+func (s Setup) Extract(dst []float64, w Window) ([]float64, error) {
+	rpm, o, err := s.of(w)
+	if err != nil {
+		return dst, err
+	}
+	return append(dst, w.Channels[0].Rate, rpm, o.BPFI, o.BPFO, o.BSF, o.FTF), nil
+}

@@ -23,6 +23,8 @@ type Diagnoser struct {
 	Unsure string `json:"unsure"`
 	// FitLimits sets the limits on the training rows, in place of [bearing.DefaultLimits].
 	FitLimits bool `json:"fit_limits"`
+	// Baseline compares each row with the training rows, which are earlier recordings of the same point.
+	Baseline bool `json:"baseline"`
 }
 
 // Defaults returns the settings that zero fields stand for.
@@ -34,15 +36,19 @@ func (d Diagnoser) Validate() error {
 	if d.Unsure != "healthy" && d.Unsure != "faulty" {
 		return fmt.Errorf("unsure is %q; want healthy or faulty", d.Unsure)
 	}
+	if d.Baseline && d.FitLimits {
+		return errors.New("baseline and fit_limits exclude each other")
+	}
 	return nil
 }
 
 // rules are a fitted Diagnoser.
 type rules struct {
-	Unsure  string         `json:"unsure"`
-	Limits  bearing.Limits `json:"limits"`
-	Classes []string       `json:"classes"` // in lower case
-	Sound   int            `json:"sound"`
+	Unsure   string         `json:"unsure"`
+	Limits   bearing.Limits `json:"limits"`
+	Classes  []string       `json:"classes"` // in lower case
+	Sound    int            `json:"sound"`
+	Baseline [][]float64    `json:"baseline,omitempty"` // the training rows
 }
 
 // Fit finds the sound class and, if asked to, the limits.
@@ -52,7 +58,7 @@ func (d Diagnoser) Fit(_ context.Context, train Data, _ uint64) (Classifier, err
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(train.Columns, []string{"fault", "strength", "doubt"}) {
+	if !d.Baseline && !slices.Equal(train.Columns, []string{"fault", "strength", "doubt"}) {
 		return nil, errors.New(`the model diagnoser needs features = ["grounds"]`)
 	}
 	r := rules{Unsure: d.Unsure, Limits: bearing.DefaultLimits()}
@@ -65,8 +71,12 @@ func (d Diagnoser) Fit(_ context.Context, train Data, _ uint64) (Classifier, err
 		}
 	}
 	if others != 1 || len(r.Classes) < 2 {
-		return nil, fmt.Errorf("the model diagnoser needs one sound class, and others from %q; the classes are %q",
+		return nil, fmt.Errorf("the model diagnoser needs one healthy class, and others from %q; the classes are %q",
 			bearing.Faults, train.Classes)
+	}
+	if d.Baseline {
+		r.Baseline = train.X
+		return r, checkBaseline(train, r.Sound)
 	}
 	if d.FitLimits {
 		r.Limits = fitLimits(train, r.Sound)
@@ -116,19 +126,44 @@ func groundsOf(row []float64) bearing.Grounds {
 	return bearing.Grounds{Fault: bearing.Faults[fault], Strength: row[1], Doubt: row[2]}
 }
 
+// A judge gives the verdict on a row, and its likeliest fault.
+type judge func(row []float64) (verdict, fault string, err error)
+
+func (r rules) judge() (judge, error) {
+	if len(r.Baseline) > 0 {
+		return r.compare()
+	}
+	return func(row []float64) (verdict, fault string, err error) {
+		grounds := groundsOf(row)
+		return r.Limits.Judge(grounds), grounds.Fault, nil
+	}, nil
+}
+
+// width returns the number of features in a row.
+func (r rules) width() int {
+	if len(r.Baseline) > 0 {
+		return max(len(r.Baseline[0]), setupColumns+1)
+	}
+	return 3
+}
+
 // Predict scores its answer 1, and reports the limits as measures.
 // A fault that is none of the classes counts as the first faulty class.
 func (r rules) Predict(x [][]float64) (Prediction, error) {
-	err := CheckRows(x, 3)
+	judge, err := r.judge()
+	err = errors.Join(err, CheckRows(x, r.width()))
 	if err != nil {
 		return Prediction{}, err
 	}
 	scores := lists.Matrix(len(x), len(r.Classes))
 	for i, row := range x {
-		grounds := groundsOf(row)
-		verdict, class := r.Limits.Judge(grounds), slices.Index(r.Classes, grounds.Fault)
+		verdict, fault, err := judge(row)
+		if err != nil {
+			return Prediction{}, err
+		}
+		class := slices.Index(r.Classes, fault)
 		switch {
-		case verdict == bearing.Healthy, verdict == bearing.Inconclusive && r.Unsure == "healthy":
+		case verdict == bearing.Healthy, verdict != fault && r.Unsure == "healthy":
 			class = r.Sound
 		case class < 0 && r.Sound == 0:
 			class = 1
@@ -146,7 +181,8 @@ func (r rules) Predict(x [][]float64) (Prediction, error) {
 func (Diagnoser) Load(stored []byte, features, classes int) (Classifier, error) {
 	var r rules
 	err := json.Unmarshal(stored, &r)
-	if err == nil && (features != 3 || classes < 2 || len(r.Classes) != classes || r.Sound < 0 || r.Sound >= classes) {
+	err = errors.Join(err, CheckRows(r.Baseline, features))
+	if err == nil && (features != r.width() || classes < 2 || len(r.Classes) != classes || r.Sound < 0 || r.Sound >= classes) {
 		err = fmt.Errorf("the stored rules do not suit %d features and %d classes", features, classes)
 	}
 	return r, err

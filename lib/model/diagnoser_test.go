@@ -1,8 +1,14 @@
 package model
 
 import (
+	"encoding/json/v2"
+	"math"
 	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
 func TestDiagnoser(t *testing.T) {
@@ -36,5 +42,44 @@ func TestDiagnoser(t *testing.T) {
 	_, err := Diagnoser{}.Fit(t.Context(), train, 0)
 	if err == nil {
 		t.Error("fitted with two classes that name no fault")
+	}
+}
+
+func TestDiagnoserWithBaseline(t *testing.T) {
+	const rate, shaft, outer = 12000, 30, 3.585
+	rng := param.Rand(1, "baseline")
+	record := func(gain, impact float64) []float64 {
+		row := []float64{rate, 60 * shaft, 5.415, outer, 2.357, 0.398}
+		for i := range rate {
+			since := math.Mod(float64(i)/rate, 1/(outer*shaft))
+			row = append(row, gain*rng.NormFloat64()+impact*exact.Exp(-900*since)*math.Sin(2*math.Pi*3500*since))
+		}
+		return row
+	}
+	train := Data{Classes: []string{"healthy", "inner", "outer"}, X: [][]float64{record(1, 0)}, Y: []int{0}}
+	train.Columns = []string{"rate", "rpm", "bpfi", "bpfo", "bsf", "ftf"}
+	for i := range rate {
+		train.Columns = append(train.Columns, "x."+strconv.Itoa(i))
+	}
+	x := [][]float64{record(1, 0), record(1, 10), record(4, 0)}
+	for unsure, louderIsHealthy := range map[string]bool{"healthy": true, "faulty": false} {
+		fitted, err := Diagnoser{Unsure: unsure, Baseline: true}.Fit(t.Context(), train, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored, _ := json.Marshal(fitted)
+		fitted, err = Diagnoser{}.Load(stored, len(train.Columns), 3)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, err := fitted.Predict(x)
+		if err != nil || p.Class[0] != 0 || p.Class[1] != 2 || (p.Class[2] == 0) != louderIsHealthy {
+			t.Errorf("unsure is %s: got %v, %v", unsure, p.Class, err)
+		}
+	}
+	train.Y[0] = 2
+	_, err := Diagnoser{Baseline: true}.Fit(t.Context(), train, 0)
+	if err == nil {
+		t.Error("a faulty recording was taken as a baseline")
 	}
 }

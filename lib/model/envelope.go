@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/faultlab-go/faultlab/lib/bearing"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
@@ -58,7 +59,8 @@ type linear struct {
 // Fit minimises the cross-entropy and the penalty, which is a convex problem.
 func (e Envelope) Fit(ctx context.Context, train Data, _ uint64) (Classifier, error) {
 	e = param.Filled(e)
-	if err := errors.Join(e.Validate(), train.Check()); err != nil {
+	err := errors.Join(e.Validate(), train.Check())
+	if err != nil {
 		return nil, err
 	}
 	isScore := func(name string) bool { return strings.HasSuffix(name, ".inner.score") }
@@ -80,15 +82,15 @@ func (e Envelope) Fit(ctx context.Context, train Data, _ uint64) (Classifier, er
 		m.Weights = slices.Collect(slices.Chunk(flat, width))
 	}
 	odds := make([]float64, len(train.Classes))
-	loss := func(grad, p []float64) float64 {
+	loss := func(p, grad []float64) float64 {
 		weigh(p)
 		clear(grad)
-		total := e.Ridge / 2 * floats.Dot(p, p)
+		total := e.Ridge / 2 * exact.Dot(p, p)
 		for i, row := range x {
 			m.logProbabilities(odds, row)
 			total -= share[i] * odds[train.Y[i]]
-			for c := 0; c < len(odds) && grad != nil; c++ {
-				residual := share[i] * math.Exp(odds[c])
+			for c := range odds {
+				residual := share[i] * exact.Exp(odds[c])
 				if c == train.Y[i] {
 					residual -= share[i]
 				}
@@ -96,30 +98,27 @@ func (e Envelope) Fit(ctx context.Context, train Data, _ uint64) (Classifier, er
 				grad[c*width+width-1] += residual
 			}
 		}
-		if grad != nil {
-			for s, term := range shared {
-				grad[size+s] = scorerScale * floats.Dot(grad[:size], term)
-			}
-			floats.AddScaled(grad, e.Ridge, p)
+		for s, term := range shared {
+			grad[size+s] = scorerScale * exact.Dot(grad[:size], term)
 		}
+		floats.AddScaled(grad, e.Ridge, p)
 		return total
 	}
-	stop := &optimize.Settings{GradientThreshold: 1e-4, MajorIterations: 500}
-	result, err := optimize.Minimize(optimize.Problem{
-		Func:   func(p []float64) float64 { return loss(nil, p) },
-		Grad:   func(grad, p []float64) { loss(grad, p) },
-		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
-	}, make([]float64, size+len(scorer)), stop, &optimize.LBFGS{})
-	// A line search that can gain no more in floating point has reached the minimum.
-	if err != nil && !errors.Is(err, optimize.ErrLinesearcherFailure) && !errors.Is(err, optimize.ErrNoProgress) {
-		return nil, err
+	best := make([]float64, size+len(scorer))
+	steps := 0
+	for at := range (exact.LBFGS{Loss: loss, Search: &optimize.Bisection{}, Memory: 15}).Steps(best) {
+		copy(best, at.X)
+		steps++
+		if max(floats.Max(at.Gradient), -floats.Min(at.Gradient)) < 1e-4 || steps > 500 || ctx.Err() != nil {
+			break
+		}
 	}
-	weigh(result.X)
-	return m, nil
+	weigh(best)
+	return m, ctx.Err()
 }
 
 // sharedTerms returns, for each feature of the scorer, the weights of all classes
-// that add that feature of a class's own faults, less bearing.Weak, to its log
+// that add that feature of a class's own faults, minus bearing.Weak, to its log
 // odds. Channels are averaged.
 func (m linear) sharedTerms(train Data) [][]float64 {
 	width := len(train.Columns) + 1
@@ -162,9 +161,13 @@ func unitShares(d Data) []float64 {
 
 func (m linear) logProbabilities(dst, scaled []float64) {
 	for c, w := range m.Weights {
-		dst[c] = floats.Dot(w[:len(scaled)], scaled) + w[len(scaled)]
+		dst[c] = exact.Dot(w[:len(scaled)], scaled) + w[len(scaled)]
 	}
-	floats.AddConst(-floats.LogSumExp(dst), dst)
+	top, sum := floats.Max(dst), 0.0
+	for _, v := range dst {
+		sum += exact.Exp(v - top)
+	}
+	floats.AddConst(-(math.Log(sum) + top), dst)
 }
 
 // Predict scores each class by its probability.
@@ -176,7 +179,7 @@ func (m linear) Predict(x [][]float64) (Prediction, error) {
 	for i, row := range m.Scaler.Apply(x) {
 		m.logProbabilities(scores[i], row)
 		for c, v := range scores[i] {
-			scores[i][c] = math.Exp(v)
+			scores[i][c] = exact.Exp(v)
 		}
 	}
 	return FromScores(scores), nil

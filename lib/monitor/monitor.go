@@ -2,6 +2,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,7 @@ type Finding struct {
 func (f Finding) Alarm() bool { return slices.Contains(bearing.Faults, f.Verdict) }
 
 // MaxBaseline is the most files in a baseline.
-const MaxBaseline = 32
+const MaxBaseline = bearing.MaxBaseline
 
 // A Baseline says what the recordings are compared with. Its zero value compares them with nothing.
 type Baseline struct {
@@ -170,35 +171,43 @@ func analyzeBaseline(ctx context.Context, recordings []Recording) (map[string][]
 	return byPoint, err
 }
 
-// fartherBy is the dB by which a fault must be softer at a sensor for it to be another bearing's.
+// fartherBy is the dB by which a fault must be quieter at a sensor for it to be another bearing's.
 const fartherBy = 6
 
-// nameNearest compares the findings of one file, at the given places. Where several
-// name one fault at one frequency, it names the loudest, and clears of blame those far softer.
+// nameNearest compares the findings of one file, at the given places. Where several hear
+// a fault that one of them names, it names the loudest, and takes the blame from those far quieter.
 func nameNearest(findings []Finding, together []int) {
-	alarms := lists.Filter(together, func(i int) bool { return findings[i].Alarm() })
-	heard := lists.Map(alarms, func(i int) bearing.Evidence { return findings[i].Of(findings[i].Verdict) })
-	for n, e := range heard {
-		loudest, hearers := n, 0
-		for m, other := range heard {
-			if other.Fault != e.Fault || math.Abs(other.Found/e.Found-1) > 0.005 {
-				continue
-			}
-			hearers++
-			if other.Amplitude > heard[loudest].Amplitude {
-				loudest = m
-			}
-		}
-		if hearers < 2 {
+	before := lists.Pick(findings, together)
+	alarms := lists.Filter(before, Finding.Alarm)
+	slices.SortStableFunc(alarms, func(p, q Finding) int {
+		return cmp.Compare(q.Of(q.Verdict).Amplitude, p.Of(p.Verdict).Amplitude)
+	})
+	for n, i := range together {
+		at := slices.IndexFunc(alarms, before[n].hears)
+		if at < 0 {
 			continue
 		}
-		f := &findings[alarms[n]]
-		f.Nearest = findings[alarms[loudest]].Point
-		softer := 20 * math.Log10(heard[loudest].Amplitude/max(e.Amplitude, heard[loudest].Amplitude/1e5))
-		if softer >= fartherBy {
+		loudest, f := alarms[at], &findings[i]
+		own, most := f.Of(loudest.Verdict).Amplitude, loudest.Of(loudest.Verdict).Amplitude
+		quieter := 20 * math.Log10(most/max(own, most/1e5))
+		hearers := lists.Filter(before, func(other Finding) bool { return other.hears(loudest) })
+		if len(hearers) < 2 || !f.Alarm() && quieter < fartherBy {
+			continue
+		}
+		f.Nearest = loudest.Point
+		if quieter >= fartherBy {
 			f.Verdict = bearing.Inconclusive
 			f.Reason = fmt.Sprintf("it hears a fault (%s) that is %.0f dB louder at %s, the nearest sensor",
-				e.Fault, softer, f.Nearest)
+				loudest.Verdict, quieter, f.Nearest)
 		}
 	}
+}
+
+// hears reports whether f has the comb for which another finding raises its alarm, and names no other fault.
+func (f Finding) hears(alarm Finding) bool {
+	if len(f.Evidence) == 0 || f.Verdict != alarm.Verdict && f.Verdict != bearing.Inconclusive {
+		return false
+	}
+	e := f.Of(alarm.Verdict)
+	return e.Score >= bearing.Weak && math.Abs(e.Found/alarm.Of(alarm.Verdict).Found-1) <= 0.005
 }

@@ -2,76 +2,46 @@ package monitor_test
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"fmt"
+	"math"
 	"testing"
 
+	"github.com/faultlab-go/faultlab/lib/bearing"
 	"github.com/faultlab-go/faultlab/lib/dataset"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/monitor"
+	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// second returns one second of a recording, as a file of its own. A recording that has no such second gives no channel.
-func second(r monitor.Recording, n int) monitor.Recording {
-	load := func(ctx context.Context) ([]monitor.Channel, error) {
-		channels, err := r.Load(ctx)
-		if err != nil || len(channels[0].Samples) < (n+1)*int(channels[0].Rate) {
-			return nil, err
+// recording returns one second of a motor, whose sensors hear an outer-race fault at the given sizes.
+func recording(file string, sizes ...float64) monitor.Recording {
+	const rate, shaft = 12000, 29.2
+	orders, _ := bearing.Lookup("6205")
+	var channels []monitor.Channel
+	for point, size := range sizes {
+		x, rng := make([]float64, rate), param.Rand(1, file, point)
+		for i := range x {
+			at := float64(i) / rate
+			since := math.Mod(at, 1/(orders.BPFO*shaft))
+			x[i] = rng.NormFloat64() + math.Sin(2*math.Pi*shaft*at) + size*exact.Exp(-900*since)*math.Sin(2*math.Pi*3500*since)
 		}
-		channels[0].Samples = channels[0].Samples[n*int(channels[0].Rate):][:int(channels[0].Rate)]
-		return channels, nil
+		signal := dataset.Signal{Rate: rate, Samples: x}
+		channels = append(channels, monitor.Channel{Signal: signal, Point: fmt.Sprint(point), RPM: 60 * shaft, Orders: orders})
 	}
-	return monitor.Recording{File: r.File + string(rune('a'+n)), Load: load}
+	return monitor.Recording{File: file, Load: func(context.Context) ([]monitor.Channel, error) { return channels, nil }}
 }
 
-// The baseline is one second: the first of the sound bearing at the same speed or, on ims, each bearing's first snapshot.
-func TestBaselineOnRealRigs(t *testing.T) {
-	for set, point := range map[string]string{"hit": "rpm", "uestc": "rpm", "ims": "bearing"} {
-		t.Run(set, func(t *testing.T) {
-			_, err := os.Stat(filepath.Join(os.Getenv("FAULTLAB_MIRROR"), set))
-			if err != nil {
-				t.Skip("FAULTLAB_MIRROR is no folder with", set)
-			}
-			c := must(dataset.Open(t.Context(), set))
-			var baseline monitor.Baseline
-			var later []monitor.Recording
-			truth := map[[2]string]string{} // by file and point
-			for i, r := range must(monitor.Catalog(c, monitor.Setup{Point: point})) {
-				row := c.Recordings[i].Attr
-				seconds := []int{0}
-				switch {
-				case row["snapshot"] == "10":
-					baseline.Recordings, seconds = append(baseline.Recordings, r), nil
-				case row["fault"] == "healthy" && set != "ims":
-					baseline.Recordings, seconds = append(baseline.Recordings, second(r, 0)), []int{1, 2, 3, 4, 5, 6, 7, 8, 9}
-				case row["fault"] == "" || row["fault"] == "ball":
-					seconds = nil
-				}
-				for _, n := range seconds {
-					later = append(later, second(r, n))
-					truth[[2]string{second(r, n).File, row[point]}] = row["fault"]
-				}
-			}
-			all, right := map[bool]int{}, map[bool]int{} // by whether the bearing is sound
-			for _, f := range must(monitor.Diagnose(t.Context(), later, baseline)) {
-				want := truth[[2]string{f.File, f.Point}]
-				all[want == "healthy"]++
-				if f.Verdict == want {
-					right[want == "healthy"]++
-				} else if f.Verdict != "inconclusive" {
-					t.Errorf("%s is %s, want %s: %s", f.File, f.Verdict, want, f.Reason)
-				}
-			}
-			t.Logf("%d of %d sound seconds cleared, %d of %d faults named", right[true], all[true], right[false], all[false])
-			if 10*right[true] < 9*all[true] || 4*right[false] < 3*all[false] {
-				t.Error("want 90% cleared and 75% named")
-			}
-		})
+func TestNearestSensorIsNamed(t *testing.T) {
+	recordings := []monitor.Recording{recording("new", 0, 0, 0, 0), recording("worn", 6, 20, 2.5, 0)}
+	findings, err := monitor.Diagnose(t.Context(), recordings, monitor.Baseline{First: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"inconclusive 1 false", "outer 1 true", "inconclusive 1 false", "healthy  false"} {
+		f := findings[4+i]
+		got := fmt.Sprintf("%s %s %v", f.Verdict, f.Nearest, f.FirstAlarm)
+		if got != want {
+			t.Errorf("point %d is %q, want %q: %s", i, got, want, f.Reason)
+		}
 	}
 }

@@ -12,6 +12,8 @@ type Fold struct {
 	// Target is a third side, for a model that adapts: rows like the test rows, whose labels it never gets.
 	Target  *Task
 	HeldOut string // the values held out, where a few name the fold
+	// Baseline says that the training rows are the past of the tested machine, so they need not hold every class.
+	Baseline bool
 
 	// Package eval sets these.
 	Round, Number int    // from 1

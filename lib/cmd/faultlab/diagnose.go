@@ -38,7 +38,7 @@ func diagnoseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diagnose FILE... --rpm R --bearing 6205",
 		Short: "Diagnose bearings from their recordings, with no training",
-		Long: "Diagnose looks for the knocks of a damaged bearing in recordings of its acceleration at a steady speed.\n" +
+		Long: "Diagnose looks for the impacts of a damaged bearing in recordings of acceleration at a steady speed.\n" +
 			"The verdict is healthy, inner, outer, ball, cage, stopped or inconclusive. A FILE may be a folder.",
 		Example: "  faultlab diagnose today.wav --rpm 1750 --bearing 6205 --baseline january.wav\n" +
 			"  faultlab diagnose pump/ --rpm 1750 --bearing 6205 --baseline-first 3 --plot trend.png",
@@ -52,9 +52,9 @@ func diagnoseCommand() *cobra.Command {
 	flags.StringVar(&f.setup.Orders, "orders", "", "`BPFI,BPFO,BSF,FTF` in multiples of the shaft speed; BSF is the single spin")
 	readingFlags(cmd, &f.reading)
 	flags.StringArrayVar(&f.setup.Channels, "channel", nil, "a channel's `name`; may be repeated (default: all)")
-	flags.BoolVar(&f.catalog, "catalog", false, "each FILE is a catalog or a built-in set, which gives speeds, bearings and rates itself")
+	flags.BoolVar(&f.catalog, "catalog", false, "each FILE is a catalog or a built-in set, whose columns give the speed, bearing and rate")
 	flags.StringVar(&f.setup.Point, "point", "", "the catalog's `column` that names the place of the sensor")
-	flags.StringSliceVar(&f.baseline, "baseline", nil, "earlier `files` or folders, of the same points while they were sound")
+	flags.StringSliceVar(&f.baseline, "baseline", nil, "earlier `files` or folders, of the same points while they were healthy")
 	flags.IntVar(&f.baselineFirst, "baseline-first", 0, "take the first `N` files as the baseline")
 	flags.Float64Var(&f.baselineRPM, "baseline-rpm", 0, "the baseline's speed, if it is not --rpm")
 	flags.StringArrayVar(&f.baselineChannels, "baseline-channel", nil, "the baseline's `name` for each --channel, if it differs")
