@@ -42,7 +42,7 @@ func TestDiagnose(t *testing.T) {
 		{"--rpm 1800 --bearing 1234", 2, "unknown bearing"},
 		{"--rpm 1800 --bearing 6205 --plot x.csv", 2, ".png or .svg"},
 		{"--rpm -1 --bearing 6205", 2, "positive"},
-		{"--rate 12000 --channel accel --rpm 1800 --plot s.svg", 0, "series of lines is at 3.5"},
+		{"--rate 12000 --channel accel --rpm 1800 --plot s.svg", 0, "series of lines is at order 3.5"},
 		{"--rate 12000 --channel accel --rpm 1950 --bearing 6205", 0, "outer: lines"},
 		{"--rate 12000 --rpm 1800 --bearing 6205 --json", 1, `{"verdict":"outer"`},
 		{"--rpm 1800 --point x", 2, "needs --catalog"},
