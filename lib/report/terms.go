@@ -23,7 +23,7 @@ var glossary = []struct {
 	{"cnn", field{"cnn, CNN", "convolutional neural network, which reads the raw samples"}},
 	{"rocket", field{"rocket", "a linear classifier on many fixed convolutions of the raw samples"}},
 	{"envelope", field{"envelope", "envelope analysis, which looks for impacts at a bearing's fault frequencies"}},
-	{"diagnoser", field{"diagnoser", "the verdict of faultlab diagnose without a baseline, used as a model"}},
+	{"diagnoser", field{"diagnoser", "the verdict of faultlab diagnose, used as a model"}},
 	{"detector", field{"detector", "a model that is trained on healthy data only, and raises an alarm for data that " +
 		"is different"}},
 	{"coral", field{"coral, CORAL", "correlation alignment: it matches the covariances of source and target"}},
