@@ -4,57 +4,135 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
-// A ridgeClassifier is linear in standardised features. Each class's score is
-// fitted by ridge regression to 1 for its rows and −1 for the rest.
+const (
+	// Standardised features are rounded to steps of 1/ridgeSteps. Their products are then exact, and quick.
+	ridgeSteps = 128
+	// ridgeLargest keeps the sum of the squares in one vector within an int32.
+	ridgeLargest = 90 * ridgeSteps
+	// Columns of this constant give the intercept. They are so large that the penalty hardly affects it.
+	ridgeConstant = 8 * ridgeSteps
+	// ridgeLeftOut is the largest number of rows that are left out in turn to choose the penalty.
+	ridgeLeftOut = 1024
+)
+
+// A ridgeClassifier is linear. Each class's score is fitted to 1 for its rows
+// and −1 for the rest, by ridge regression on the standardised features.
 type ridgeClassifier struct {
-	Scaler     Scaler      `json:"scaler"`
 	Penalty    float64     `json:"penalty"` // on squared weights, against the summed squared error
-	Weights    [][]float64 `json:"weights"` // one row per class
+	Weights    [][]float64 `json:"weights"` // one row per class, for the features before standardising
 	Intercepts []float64   `json:"intercepts"`
 }
 
-// fitRidge takes the penalty with the lowest squared error when one row at a time
-// is left out. It solves for one number per row, which suits data with more
-// columns than rows. It standardises x in place.
-func fitRidge(ctx context.Context, x [][]float64, y []int, classes int, penalties []float64) (ridgeClassifier, error) {
-	targets, means := centredTargets(y, classes)
-	r := ridgeClassifier{Scaler: FitScaler(x), Intercepts: means, Weights: lists.Matrix(classes, len(x[0]))}
-	for _, row := range x {
-		r.Scaler.Append(row[:0], row)
+// score writes each class's score for a row.
+func (r ridgeClassifier) score(scores []float64, row []int16) {
+	for class, weights := range r.Weights {
+		sum := r.Intercepts[class]
+		for j, v := range row {
+			sum += float64(weights[j] * float64(v))
+		}
+		scores[class] = sum
+	}
+}
+
+// ridgeRows returns rows for so many features, followed by room for the constant columns.
+func ridgeRows(rows, features int) [][]int16 {
+	x := make([][]int16, rows)
+	for i := range x {
+		x[i] = make([]int16, wholeVectors(features)+vec.Lanes16)
+	}
+	return x
+}
+
+// fitRidge takes the penalty with the lowest squared error when one row at a time is
+// left out. The rows x come from [ridgeRows]. It overwrites them, and uses only the labels of train.
+func fitRidge(ctx context.Context, x [][]int16, features int, train Data, penalties []float64, rng *rand.Rand) (
+	ridgeClassifier, error,
+) {
+	scaler := standardise(x, features)
+	targets, means := centredTargets(train.Y, len(train.Classes))
+	order := rng.Perm(len(x)) // the last rows are the ones that are left out
+	system := newRidgeSystem(ctx, lists.Pick(x, order), lists.Map(targets, func(t []float64) []float64 {
+		return lists.Pick(t, order)
+	}))
+
+	solutions := make([][][]float64, len(penalties))
+	best := lowestOf(len(penalties), func(i int) (loss float64) {
+		solutions[i], loss = system.solve(ctx, penalties[i])
+		return loss
+	})
+	if ctx.Err() != nil {
+		return ridgeClassifier{}, ctx.Err()
+	}
+	if solutions[best] == nil {
+		return ridgeClassifier{}, errors.New("the rows are too similar to each other to find the weights; raise the setting ridge")
 	}
 
-	gram, factor := gramOf(ctx, x), triangle(len(x))
-	var best [][]float64
-	var lowest float64
-	for _, penalty := range penalties {
-		if !cholesky(ctx, factor, gram, penalty) {
-			continue
+	r := ridgeClassifier{Penalty: penalties[best], Intercepts: means}
+	for class, weights := range system.weights(solutions[best]) {
+		r.Intercepts[class] += float64(lists.Sum(weights[features:]) * ridgeConstant)
+		for j := range features {
+			weights[j] *= ridgeSteps / scaler.Scale[j]
+			r.Intercepts[class] -= float64(weights[j] * scaler.Mean[j])
 		}
-		duals, loss := solveRidge(ctx, factor, targets, penalty)
-		if best == nil || loss < lowest {
-			best, lowest, r.Penalty = duals, loss, penalty
-		}
-	}
-	if ctx.Err() != nil {
-		return r, ctx.Err()
-	}
-	if best == nil {
-		return r, errors.New("the rows are too much alike to solve for the weights: raise ridge")
-	}
-	for i, row := range x {
-		for class, weights := range r.Weights {
-			dual := best[class][i]
-			for j, v := range row {
-				weights[j] += float64(dual * v)
-			}
-		}
+		r.Weights = append(r.Weights, weights[:features])
 	}
 	return r, nil
+}
+
+// lowestOf returns the i below n with the lowest loss, if the losses first fall and then rise. It is a
+// Fibonacci search, which tries five of ten and suits no n but 1 and 10. Ties go to the higher i.
+func lowestOf(n int, loss func(i int) float64) int {
+	below, best, above := -1, n*3/8, n
+	lowest := loss(best)
+	for above-below > 2 {
+		next := below + above - best
+		l := loss(next)
+		if l < lowest || l == lowest && next > best {
+			best, next, lowest = next, best, l
+		}
+		if next < best {
+			below = next
+		} else {
+			above = next
+		}
+	}
+	return best
+}
+
+// standardise gives the first columns of x the mean 0 and the standard deviation ridgeSteps, and fills
+// the others with ridgeConstant. It returns the means and standard deviations that they had.
+func standardise(x [][]int16, features int) Scaler {
+	sums, squares := make([]int64, features), make([]int64, features)
+	for _, row := range x {
+		for j, v := range row[:features] {
+			sums[j] += int64(v)
+			squares[j] += int64(v) * int64(v)
+		}
+	}
+	n := int64(len(x))
+	s, factors := Scaler{make([]float64, features), make([]float64, features)}, make([]float64, features)
+	for j, sum := range sums {
+		s.Mean[j] = float64(sum) / float64(n)
+		s.Scale[j] = math.Sqrt(float64(max(n*squares[j]-sum*sum, 1))) / float64(n)
+		factors[j] = ridgeSteps / s.Scale[j]
+	}
+	for _, row := range x {
+		for j, v := range row[:features] {
+			const shift = 1 << 20 // makes the number positive, so that the conversion rounds down
+			steps := int(float64((float64(v)-s.Mean[j])*factors[j])+(shift+0.5)) - shift
+			row[j] = int16(min(max(steps, -ridgeLargest), ridgeLargest))
+		}
+		for j := features; j < len(row); j++ {
+			row[j] = ridgeConstant
+		}
+	}
+	return s
 }
 
 // centredTargets returns, for each class, 1 for its rows and −1 for the rest, minus the mean of these.
@@ -74,124 +152,4 @@ func centredTargets(y []int, classes int) (targets [][]float64, means []float64)
 		means = append(means, mean)
 	}
 	return targets, means
-}
-
-// score writes each class's score for a row, which it standardises in place.
-func (r ridgeClassifier) score(scores, row []float64) {
-	r.Scaler.Append(row[:0], row)
-	for class, weights := range r.Weights {
-		scores[class] = r.Intercepts[class] + dot(weights, row)
-	}
-}
-
-func dot(a, b []float64) (sum float64) {
-	for j, v := range a {
-		sum += float64(v * b[j])
-	}
-	return sum
-}
-
-// triangle returns the lower triangle of a matrix of zeros: row i has i+1 entries.
-func triangle(n int) [][]float64 {
-	rows := make([][]float64, n)
-	for i := range rows {
-		rows[i] = make([]float64, i+1)
-	}
-	return rows
-}
-
-// gramOf returns the lower triangle of x xᵀ + 1. As x is centred, x xᵀ is singular
-// along the constant vector. Adding 1 mends that, and changes no solution for centred targets.
-func gramOf(ctx context.Context, x [][]float64) [][]float64 {
-	gram, panel, sums := triangle(len(x)), make(vec.Panel, len(x[0])), make([]vec.Block, len(x))
-	for start := 0; start < len(x) && ctx.Err() == nil; start += vec.Width {
-		panel.Fill(x[start:])
-		panel.Dots(sums, x[start:]...)
-		for i, row := range gram[start:] {
-			for j := start; j < min(start+vec.Width, len(row)); j++ {
-				row[j] = sums[i][j-start] + 1
-			}
-		}
-	}
-	return gram
-}
-
-// cholesky sets the triangle l so that l lᵀ = gram + penalty·I, and reports whether
-// that succeeded. It finds a panel of rows at a time.
-func cholesky(ctx context.Context, l, gram [][]float64, penalty float64) bool {
-	panel := make(vec.Panel, len(l))
-	for start := 0; start < len(l); start += vec.Width {
-		end := min(start+vec.Width, len(l))
-		clear(panel)
-		for i, row := range gram[start:end] {
-			for j, v := range row {
-				panel[j][i] = v
-			}
-		}
-		for j := range start {
-			substitute(panel, l[j])
-		}
-		for j := start; j < end; j++ {
-			for k := range j {
-				l[j][k] = panel[k][j-start]
-			}
-			square := gram[j][j] + penalty - dot(l[j][:j], l[j])
-			if !(square > 0) || ctx.Err() != nil {
-				return false
-			}
-			l[j][j] = math.Sqrt(square)
-			substitute(panel, l[j])
-		}
-	}
-	return true
-}
-
-// substitute is one step of forward substitution, for all the right-hand sides in
-// panel: it solves for the unknown at which the given row of a triangle ends.
-func substitute(panel vec.Panel, row []float64) {
-	j := len(row) - 1
-	var known [1]vec.Block
-	panel[:j].Dots(known[:], row)
-	for i, v := range &known[0] {
-		panel[j][i] = (panel[j][i] - v) / row[j]
-	}
-}
-
-// solveRidge returns (l lᵀ)⁻¹ times each of targets, and the summed squares of the
-// leave-one-out errors. The error of a row is its solution divided by its diagonal
-// entry of that inverse (Rifkin and Lippert 2007), minus the part that is the intercept's.
-func solveRidge(ctx context.Context, l, targets [][]float64, penalty float64) (duals [][]float64, loss float64) {
-	n := len(l)
-	halfway, duals := lists.Matrix(len(targets), n), lists.Matrix(len(targets), n)
-	for class, z := range halfway {
-		for i, row := range l {
-			z[i] = (targets[class][i] - dot(row[:i], z)) / row[i]
-		}
-	}
-	intercept := 1 / (float64(n) * (float64(n) + penalty))
-	buffer, sums := make(vec.Panel, n), make([]vec.Block, len(targets))
-	for start := 0; start < n && ctx.Err() == nil; start += vec.Width {
-		// The panel becomes these columns of l⁻¹, without the zeros above them.
-		panel, width := buffer[start:], min(vec.Width, n-start)
-		clear(panel)
-		for i := range width {
-			panel[i][i] = 1
-		}
-		var diagonal vec.Block
-		for j, row := range l[start:] {
-			substitute(panel, row[start:])
-			for i, v := range &panel[j] {
-				diagonal[i] += float64(v * v)
-			}
-		}
-		panel.Dots(sums, lists.Map(halfway, func(z []float64) []float64 { return z[start:] })...)
-		for class := range duals {
-			for i, dual := range sums[class][:width] {
-				duals[class][start+i] = dual
-				miss := dual / (diagonal[i] - intercept)
-				loss += float64(miss * miss)
-			}
-		}
-	}
-	return duals, loss
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Rocket is MiniRocket (Dempster, Schmidt and Webb 2021) with a ridge classifier,
-// for the feature set "raw". Each of its features is the share of a window in which
+// for the feature set "raw". Each of its features is the fraction of a window in which
 // the output of a fixed, dilated kernel exceeds a bias.
 type Rocket struct {
 	Biases int `json:"biases"` // one per feature; rounded down to a multiple of the 84 kernels
@@ -21,8 +21,12 @@ type Rocket struct {
 	Ridge float64 `json:"ridge"`
 }
 
-// maxRocketRows bounds the ridge regression, whose time grows with the cube of the rows.
-const maxRocketRows = 20_000
+const (
+	maxRocketRows = 50_000
+	// maxRocketSide bounds the smaller of the numbers of rows and biases. The regression's
+	// memory grows with the square of that number, and its time with the cube.
+	maxRocketSide = 10_000
+)
 
 // Defaults returns the settings that zero fields stand for.
 func (Rocket) Defaults() any { return Rocket{Biases: 10_000} }
@@ -59,15 +63,19 @@ func (r Rocket) Fit(ctx context.Context, train Data, seed uint64) (Classifier, e
 	}
 	channels := train.Channels()
 	if channels == 0 {
-		return nil, errors.New(`rocket needs features = ["raw"] alone, with channels of equal length`)
+		return nil, errors.New(`rocket needs features = ["raw"] and no other feature set, and all channels must have the same length`)
 	}
 	samples := len(train.X[0]) / channels
 	if samples < rocketTaps {
-		return nil, fmt.Errorf("rocket needs windows of at least %d samples, and these have %d", rocketTaps, samples)
+		return nil, fmt.Errorf("rocket needs windows of at least %d samples, but these have %d", rocketTaps, samples)
 	}
 	if len(train.X) > maxRocketRows {
-		return nil, fmt.Errorf("rocket trains on at most %d windows, and these are %d; set max_windows or use longer windows",
+		return nil, fmt.Errorf("rocket trains on at most %d windows, but there are %d; set max_windows or use longer windows",
 			maxRocketRows, len(train.X))
+	}
+	if min(len(train.X), r.Biases) > maxRocketSide {
+		return nil, fmt.Errorf("with more than %d biases, rocket trains on at most %[1]d windows, but there are %d; "+
+			"lower biases or set max_windows", maxRocketSide, len(train.X))
 	}
 	if err := checkSingle(train.X); err != nil {
 		return nil, err
@@ -75,15 +83,16 @@ func (r Rocket) Fit(ctx context.Context, train Data, seed uint64) (Classifier, e
 
 	c := &rocketClassifier{Transform: rocketTransform{Channels: channels, Samples: samples}}
 	c.Transform.fit(ctx, train.X, r.Biases/rocketKernels, param.Rand(seed, "biases"))
-	x, window := lists.Matrix(len(train.X), c.Transform.features()), c.Transform.window()
+	width, window := c.Transform.features(), c.Transform.window()
+	x := ridgeRows(len(train.X), width)
 	for i, row := range train.X {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		c.Transform.apply(x[i], window, row)
+		c.Transform.apply(x[i][:width], window, row)
 	}
 	var err error
-	c.Ridge, err = fitRidge(ctx, x, train.Y, len(train.Classes), r.penalties())
+	c.Ridge, err = fitRidge(ctx, x, width, train, r.penalties(), param.Rand(seed, "left out"))
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +105,7 @@ func checkSingle(x [][]float64) error {
 	for i, row := range x {
 		at := vec.Inside(row, -limit, limit)
 		if at < len(row) {
-			return fmt.Errorf("row %d has the sample %v, and rocket takes none beyond ±%v", i+1, row[at], limit)
+			return fmt.Errorf("row %d has a sample of %v, but rocket accepts only values within ±%v", i+1, row[at], limit)
 		}
 	}
 	return nil
@@ -107,7 +116,7 @@ func (c *rocketClassifier) Predict(x [][]float64) (Prediction, error) {
 		return Prediction{}, err
 	}
 	scores := lists.Matrix(len(x), len(c.Ridge.Weights))
-	features, window := make([]float64, c.Transform.features()), c.Transform.window()
+	features, window := make([]int16, c.Transform.features()), c.Transform.window()
 	for i, row := range x {
 		c.Transform.apply(features, window, row)
 		c.Ridge.score(scores[i], features)
@@ -122,8 +131,7 @@ func (Rocket) Load(stored []byte, features, classes int) (Classifier, error) {
 		return nil, err
 	}
 	if !c.Transform.suits(features) || len(c.Ridge.Weights) != classes || len(c.Ridge.Intercepts) != classes {
-		return nil, fmt.Errorf("the stored model is damaged, or is not for %d samples and %d classes", features, classes)
+		return nil, fmt.Errorf("the stored model is damaged, or was not trained for %d samples and %d classes", features, classes)
 	}
-	width := c.Transform.features()
-	return c, errors.Join(c.Ridge.Scaler.Check(width), CheckRows(c.Ridge.Weights, width))
+	return c, CheckRows(c.Ridge.Weights, c.Transform.features())
 }

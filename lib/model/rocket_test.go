@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,54 +16,6 @@ import (
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
-
-func TestRidgeAgainstScikitLearn(t *testing.T) {
-	var cases []struct {
-		Rows, Columns         int
-		Signal, Penalty, Loss float64
-		Scores                []float64
-	}
-	text, err := os.ReadFile("testdata/ridge.json")
-	if err == nil {
-		err = json.Unmarshal(text, &cases)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, want := range cases {
-		n := want.Rows
-		x, y := lists.Matrix(n+2, want.Columns), make([]int, n+2)
-		for r, row := range x { // as in testdata/ridge.py
-			y[r] = r % 7 % 3
-			for j := range row {
-				i := int64(r*want.Columns + j)
-				row[j] = float64((i*i*7919+i*104729)%65521)/32768 - 1
-				if j%3 == y[r] {
-					row[j] += want.Signal
-				}
-			}
-			row[1] = 5
-		}
-		r, err := fitRidge(t.Context(), x[:n], y[:n], 3, Rocket{}.penalties())
-		if err != nil {
-			t.Fatal(err)
-		}
-		scores := make([]float64, 6)
-		r.score(scores[:3], x[n])
-		r.score(scores[3:], x[n+1])
-		if math.Abs(r.Penalty/want.Penalty-1) > 1e-12 || !floats.EqualApprox(scores, want.Scores, 1e-8) {
-			t.Errorf("got the penalty %v and the scores %v; want %+v", r.Penalty, scores, want)
-		}
-
-		targets, _ := centredTargets(y[:n], 3)
-		factor := triangle(n)
-		cholesky(t.Context(), factor, gramOf(t.Context(), x[:n]), r.Penalty)
-		_, loss := solveRidge(t.Context(), factor, targets, r.Penalty)
-		if mean := loss / float64(3*n); math.Abs(mean-want.Loss) > 1e-8 {
-			t.Errorf("the mean squared leave-one-out error is %v; want %v", mean, want.Loss)
-		}
-	}
-}
 
 // hums returns noisy raw windows in which the class sets the frequency of the last channel.
 func hums(seed uint64, rows, channels, samples int) Data {
@@ -97,50 +48,91 @@ func convolved(row []float64, samples int, g rocketGroup, k rocketKernel) []floa
 			}
 			for _, c := range g.Channels {
 				if at >= 0 && at < samples {
-					out[i] += weight * row[c*samples+at] / 3
+					out[i] += weight * row[c*samples+at]
 				}
 			}
 		}
+		out[i] /= 3
 	}
 	return out
 }
 
 // TestRocketFeatures fits to one row, so that the quantile of each bias is known.
 func TestRocketFeatures(t *testing.T) {
-	const rounding = 1e-5
-	for _, c := range []struct{ channels, samples, biases int }{{1, 9, 7}, {3, 101, 40}, {12, 50, 3}, {1, 2100, 2}} {
-		x := hums(1, 2, c.channels, c.samples).X
+	same := func(v float64) float64 { return v }
+	for name, c := range map[string]struct {
+		channels, samples, biases int
+		change                    func(float64) float64
+		rounding                  float64 // of an output
+	}{
+		"shortest":       {1, 9, 7, same, 1e-3},
+		"three channels": {3, 101, 40, same, 2e-3},
+		"many channels":  {12, 50, 3, same, 3e-3},
+		"long":           {1, 2100, 2, same, 1e-3},
+		"tiny":           {1, 100, 2, func(v float64) float64 { return v * 1e-20 }, 1e-23},
+		"offset":         {1, 300, 1, func(v float64) float64 { return v + 1000 }, 1e-3},
+	} {
+		x := lists.Map(hums(1, 2, c.channels, c.samples).X, func(row []float64) []float64 { return lists.Map(row, c.change) })
 		transform := rocketTransform{Channels: c.channels, Samples: c.samples}
 		transform.fit(t.Context(), x[:1], c.biases, param.Rand(1))
-		features, drawn := make([]float64, 84*c.biases), 0
+		features, drawn := make([]int16, 84*c.biases), 0
 		if transform.features() != len(features) || !transform.suits(len(x[0])) {
-			t.Fatalf("%v: %d features, or a transform that cannot be loaded", c, transform.features())
+			t.Fatalf("%s: %d features, or a transform that cannot be loaded", name, transform.features())
 		}
 		transform.apply(features, transform.window(), x[1])
-		// near reports whether the share of outputs above the bias is as wanted, but for rounding.
+		// near reports whether the fraction of outputs above the bias is as wanted, but for rounding.
 		near := func(outputs []float64, bias float32, want, slack float64) bool {
-			share := func(limit float64) float64 {
+			above := func(limit float64) float64 {
 				return float64(floats.Count(func(v float64) bool { return v > limit }, outputs)) / float64(len(outputs))
 			}
-			return share(float64(bias)+rounding) <= want+slack && share(float64(bias)-rounding) >= want-slack
+			rounding := c.rounding + 1e-3*math.Abs(float64(bias))
+			return above(float64(bias)+rounding) <= want+slack && above(float64(bias)-rounding) >= want-slack
 		}
 		for _, g := range transform.Groups {
-			for _, k := range g.Kernels {
+			each := len(g.Biases) / len(g.Kernels)
+			for i, k := range g.Kernels {
 				own, other := convolved(x[0], c.samples, g, k), convolved(x[1], c.samples, g, k)
 				if !k.Padded {
 					other = other[4*g.Dilation : c.samples-4*g.Dilation]
 				}
-				for _, bias := range k.Biases {
-					if !near(other, bias, features[drawn], 0) {
-						t.Fatalf("%v: feature %d is wrong", c, drawn)
+				for _, bias := range g.Biases[i*each:][:each] {
+					slack := 1.0 / math.MaxInt16
+					if name == "offset" && k.Padded {
+						slack += 8.0 / float64(c.samples) // the outputs that reach the padding are rounded coarsely
+					}
+					if !near(other, bias, float64(features[drawn])/math.MaxInt16, slack) {
+						t.Fatalf("%s: feature %d is wrong", name, drawn)
 					}
 					drawn++
 					_, above := math.Modf(float64(drawn) * math.Phi)
-					if c.channels == 1 && !near(own, bias, above, 1/float64(c.samples)) {
-						t.Fatalf("%v: bias %d is not exceeded by %v of the outputs", c, drawn, above)
+					if c.channels == 1 && !near(own, bias, above, slack+1/float64(c.samples)) {
+						t.Fatalf("%s: bias %d is not exceeded by %v of the outputs", name, drawn, above)
 					}
 				}
 			}
+		}
+	}
+}
+
+// A signal of a few levels has many outputs that equal a bias. None of them counts, whatever the window's scale.
+func TestRocketTies(t *testing.T) {
+	const samples = 200
+	x := lists.Map(hums(1, 6, 1, samples).X, func(row []float64) []float64 { return lists.Map(row, math.Round) })
+	transform := rocketTransform{Channels: 1, Samples: samples}
+	transform.fit(t.Context(), x, 3, param.Rand(1))
+	for _, row := range x {
+		features := make([]int16, transform.features())
+		transform.apply(features, transform.window(), row)
+		for _, g := range transform.Groups {
+			for i, k := range g.Kernels {
+				level := math.Round(3*float64(g.Biases[i])) / 3
+				want := floats.Count(func(v float64) bool { return v > level }, convolved(row, samples, g, k))
+				got := math.Round(float64(features[i]) / math.MaxInt16 * samples)
+				if k.Padded && int(got) != want {
+					t.Fatalf("%v outputs exceed %v; want %d", got, level, want)
+				}
+			}
+			features = features[len(g.Biases):]
 		}
 	}
 }
@@ -211,6 +203,10 @@ func TestRocket(t *testing.T) {
 		if _, err := l.Fit(t.Context(), d, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v; want one with %q", err, want)
 		}
+	}
+	_, err = Rocket{Biases: 20_000}.Fit(t.Context(), hums(1, maxRocketSide+1, 1, 9), 1)
+	if err == nil || !strings.Contains(err.Error(), "lower biases") {
+		t.Errorf("too many rows and biases gave the error %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

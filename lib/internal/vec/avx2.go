@@ -207,31 +207,43 @@ func addDistancesWide(sum *Block, p Panel, row []float64, first bool) {
 	simd.ClearAVXUpperBits()
 }
 
+// addDotsWide takes two coordinates in each turn, since the compiler copies each sum once per turn.
 func addDotsWide(sum *Block, p Panel, row []float64) int {
-	if !wide {
+	n := len(p) &^ 1
+	if !wide || n == 0 {
 		return 0
 	}
-	row = row[:len(p)]
-	for half := 0; half <= Width/2; half += Width / 2 { // as in addDistancesWide
-		s := (*[Width / 2]float64)(sum[half:])[:]
-		s0, s1, s2, s3 := load4(s, 0), load4(s, 4), load4(s, 8), load4(s, 12)
-		at := unsafe.Pointer(&p[0][half])
-		for j := 0; ; at = unsafe.Add(at, unsafe.Sizeof(Block{})) {
-			v, b := simd.BroadcastFloat64x4(row[j]), (*[Width / 2]float64)(at)[:]
-			s0, s1 = load4(b, 0).MulAdd(v, s0), load4(b, 4).MulAdd(v, s1)
-			s2, s3 = load4(b, 8).MulAdd(v, s2), load4(b, 12).MulAdd(v, s3)
-			j++
-			if j == len(row) {
-				break
-			}
+	s := sum[:]
+	s0, s1, s2, s3 := load4(s, 0), load4(s, 4), load4(s, 8), load4(s, 12)
+	s4, s5, s6, s7 := load4(s, 16), load4(s, 20), load4(s, 24), load4(s, 28)
+	at, next := unsafe.Pointer(&p[0]), unsafe.Pointer(&row[:n][0]) // as in addDistancesWide
+	for left := n; ; at, next = unsafe.Add(at, 2*unsafe.Sizeof(Block{})), unsafe.Add(next, 2*8) {
+		b, factors := (*[2 * Width]float64)(at)[:], (*[2]float64)(next)
+		v := simd.BroadcastFloat64x4(factors[0])
+		s0, s1 = load4(b, 0).MulAdd(v, s0), load4(b, 4).MulAdd(v, s1)
+		s2, s3 = load4(b, 8).MulAdd(v, s2), load4(b, 12).MulAdd(v, s3)
+		s4, s5 = load4(b, 16).MulAdd(v, s4), load4(b, 20).MulAdd(v, s5)
+		s6, s7 = load4(b, 24).MulAdd(v, s6), load4(b, 28).MulAdd(v, s7)
+		v = simd.BroadcastFloat64x4(factors[1])
+		s0, s1 = load4(b, 32).MulAdd(v, s0), load4(b, 36).MulAdd(v, s1)
+		s2, s3 = load4(b, 40).MulAdd(v, s2), load4(b, 44).MulAdd(v, s3)
+		s4, s5 = load4(b, 48).MulAdd(v, s4), load4(b, 52).MulAdd(v, s5)
+		s6, s7 = load4(b, 56).MulAdd(v, s6), load4(b, 60).MulAdd(v, s7)
+		left -= 2
+		if left == 0 {
+			break
 		}
-		s0.Store(s)
-		s1.Store(s[4:])
-		s2.Store(s[8:])
-		s3.Store(s[12:])
 	}
+	s0.Store(s)
+	s1.Store(s[4:])
+	s2.Store(s[8:])
+	s3.Store(s[12:])
+	s4.Store(s[16:])
+	s5.Store(s[20:])
+	s6.Store(s[24:])
+	s7.Store(s[28:])
 	simd.ClearAVXUpperBits()
-	return len(p)
+	return n
 }
 
 func withinWide(b *Block, limit float64) (mask uint32) {

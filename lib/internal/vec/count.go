@@ -1,27 +1,72 @@
 package vec
 
-// ScaledSum sets dst[i] to scale times the sum of rows[0][i], rows[1][i] and so on, in that order.
-func ScaledSum(dst []float32, scale float32, rows [][]float32) {
-	for i := scaledSumWide(dst, scale, rows); i < len(dst); i++ {
-		sum := rows[0][i]
+import "math"
+
+// Lanes16 is the number of 16-bit integers that are worked on side by side.
+const Lanes16 = 16
+
+// Centre sets means[i] to the mean of rows[0][i], rows[1][i] and so on. It returns the
+// largest distance of any of those numbers from their mean. The numbers must be finite.
+func Centre(means []float32, rows [][]float32) float32 {
+	done, largest := centreWide(means, rows)
+	for i := done; i < len(means); i++ {
+		sum, low, high := rows[0][i], rows[0][i], rows[0][i]
 		for _, row := range rows[1:] {
-			sum += row[i]
+			sum, low, high = sum+row[i], min(low, row[i]), max(high, row[i])
 		}
-		dst[i] = sum * scale
+		means[i] = sum * (1 / float32(len(rows)))
+		largest = max(largest, high-means[i], means[i]-low)
+	}
+	return largest
+}
+
+// RoundGaps sets dst[i] to the integer nearest to scale·(x[i] − centre[i]), which must fit in it.
+func RoundGaps(dst []int16, x, centre []float32, scale float32) {
+	for i := roundGapsWide(dst, x, centre, scale); i < len(dst); i++ {
+		dst[i] = int16(math.RoundToEven(float64(x[i]-centre[i]) * float64(scale)))
 	}
 }
 
-// CountAbove adds to counts[k] the number of places i, from start to before end,
-// at which the sum of the four terms[j][i] exceeds limits[k].
-func CountAbove(counts []int32, limits []float32, terms *[4][]float32, start, end int) {
-	for i := start + countAboveWide(counts, limits, terms, start, end); i < end; i++ {
-		sum := terms[0][i] + terms[1][i] + terms[2][i] + terms[3][i]
-		for k, limit := range limits {
-			var above int32 // written so that it compiles without a branch
-			if sum > limit {
-				above = 1
+// AddTo adds each x[i] to dst[i].
+func AddTo(dst, x []float32) {
+	x = x[:len(dst)]
+	for i := addToWide(dst, x); i < len(dst); i++ {
+		dst[i] += x[i]
+	}
+}
+
+// CountAbove adds to counts[k] the number of places i at which a[i] + b[i] + c[i] exceeds limits[k].
+// The sums and the length of a must fit in an int16, and that length must be a multiple of [Lanes16].
+// Counts must be at least three entries longer than limits.
+func CountAbove(counts []int32, limits, a, b, c []int16) {
+	if countAboveWide(counts, limits, a, b, c) {
+		return
+	}
+	b, c = b[:len(a)], c[:len(a)]
+	for k, limit := range limits {
+		var above int32
+		for i, v := range a {
+			above -= (int32(limit) - int32(v+b[i]+c[i])) >> 31 // with no branch on the sign, which is noise
+		}
+		counts[k] += above
+	}
+}
+
+// AddProducts adds to sums[i][j] the dot product of a[i] and b[j], which must fit in an int32.
+// All have one length, which is a multiple of [Lanes16].
+func AddProducts(sums [][]float64, a, b [][]int16) {
+	rows, columns := addProductsWide(sums, a, b)
+	for i, x := range a {
+		first := 0
+		if i < rows {
+			first = columns
+		}
+		for j := first; j < len(b); j++ {
+			var sum int32
+			for k, v := range b[j][:len(x)] {
+				sum += int32(v) * int32(x[k])
 			}
-			counts[k] += above
+			sums[i][j] += float64(sum)
 		}
 	}
 }

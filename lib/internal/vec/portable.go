@@ -15,8 +15,6 @@ func radix4Wide(_, _ []complex128, _ [][3]complex128, _ int) int              { 
 func magnitudesWide([]float64, []complex128) int                              { return 0 }
 func addDistancesWide(*Block, Panel, []float64, bool)                         {}
 func addDotsWide(*Block, Panel, []float64) int                                { return 0 }
-func scaledSumWide([]float32, float32, [][]float32) int                       { return 0 }
-func countAboveWide(_ []int32, _ []float32, _ *[4][]float32, _, _ int) int    { return 0 }
 func withinWide(*Block, float64) uint32                                       { return 0 }
 func narrowWide([]float32, []Block) int                                       { return 0 }
 func combineWide(*Block, []float32, []int, []float64) int                     { return 0 }

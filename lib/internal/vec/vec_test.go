@@ -52,10 +52,22 @@ func runAll(n int) []string {
 
 	Panels([][]float64{doubles(3 * n), doubles(3 * n)})[0].Dots(blocks, doubles(3*n), doubles(3*n))
 	terms := [4][]float32{singles(0.1, 0.7, -3), singles(0.2, 1e-8), singles(0, -0.3), singles(0.1, 0.6)}
-	sums, counts := singles(0), make([]int32, min(n, 1+n%10))
-	ScaledSum(sums, 0.3, terms[:1+n%4])
-	CountAbove(counts, singles(0.1, 0.4, 0.9, 1, -2.7)[:len(counts)], &terms, n%3, n)
-	keep(blocks, sums, counts)
+	sums, gaps := singles(0), make([]int16, n)
+	AddTo(terms[1], terms[2])
+	keep(Centre(sums, terms[:1+n%4]))
+	RoundGaps(gaps, terms[0], sums, 2500)
+	keep(blocks, sums, gaps)
+	shorts, products := make([][]int16, 12), make([][]float64, 5)
+	for i := range shorts {
+		for range Lanes16 * (1 + n%5) {
+			shorts[i] = append(shorts[i], int16(rng.IntN(9)-4)*1000)
+		}
+		products[i%5] = doubles(12)
+	}
+	counts := make([]int32, 4+n%11)
+	CountAbove(counts, shorts[3][:len(counts)-3], shorts[0], shorts[1], shorts[2])
+	AddProducts(products, shorts[:1+n%5], shorts[n%12:])
+	keep(counts, products)
 
 	barred := float32(math.Inf(-1))
 	best, partner := Best{Value: barred}, Best{}

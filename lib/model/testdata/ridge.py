@@ -11,17 +11,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 
-def rows(count: int, columns: int, signal: float) -> tuple[np.ndarray, np.ndarray]:
+def rows(count: int, columns: int, signal: int) -> tuple[np.ndarray, np.ndarray]:
     i = np.arange(count * columns, dtype=np.int64).reshape(count, columns)
     y = np.arange(count) % 7 % 3
-    x = (i * i * 7919 + i * 104729) % 65521 / 32768 - 1
+    x = (i * i * 7919 + i * 104729) % 65521 // 8
     x += signal * (np.arange(columns) % 3 == y[:, None])
     x[:, 1] = 5
-    return x, y
+    return x.astype(float), y
 
 
 cases = []
-for count, columns, signal in [(70, 100, 0.2), (45, 300, 0.1), (33, 40, 0.8), (100, 6, 2.0)]:
+for count, columns, signal in [(70, 100, 800), (45, 2500, 400), (33, 40, 3200), (100, 6, 8000), (1040, 50, 500)]:
     x, y = rows(count + 2, columns, signal)
     model = make_pipeline(StandardScaler(), RidgeClassifierCV(np.logspace(-3, 3, 10))).fit(x[:count], y[:count])
     cases.append({
