@@ -150,17 +150,19 @@ func (p Part) ownColumns(all *Catalog) (map[string]string, error) {
 }
 
 func (j *joined) Load(ctx context.Context, r Recording, channels []string) ([]Signal, []Input, error) {
-	return j.load(ctx, r, channels, nil)
+	return j.load(ctx, r, channels, nil, nil)
 }
 
-func (j *joined) load(ctx context.Context, r Recording, channels []string, keep func(int, float64) int) ([]Signal, []Input, error) {
+func (j *joined) load(ctx context.Context, r Recording, channels []string,
+	keep func(int, float64) int, allocate func(int) []float64,
+) ([]Signal, []Input, error) {
 	from, ok := j.origins[r.ID]
 	if !ok {
 		return nil, nil, fmt.Errorf("no source has the recording %s", r.ID)
 	}
 	p := j.parts[from.part]
 	own := lists.Map(channels, func(name string) string { return cmp.Or(p.Channels[name], name) })
-	signals, inputs, err := p.Catalog.LoadStart(ctx, from.Recording, own, keep)
+	signals, inputs, err := p.Catalog.LoadStart(ctx, from.Recording, own, keep, allocate)
 	if err != nil {
 		return nil, nil, fmt.Errorf("source %s: %w", p.Name, err)
 	}

@@ -88,24 +88,26 @@ func (s *source) place(r Recording, channel string) (file, name string, err erro
 }
 
 func (s *source) Load(ctx context.Context, r Recording, channels []string) ([]Signal, []Input, error) {
-	return s.load(ctx, r, channels, nil)
+	return s.load(ctx, r, channels, nil, nil)
 }
 
 // LoadStart is like the Load of c's source, but may omit the end of a channel. Given a channel's length and rate,
-// keep returns how many samples are needed.
+// keep returns how many samples are needed. Allocate may be nil; see [sigfile.Options].
 func (c *Catalog) LoadStart(ctx context.Context, r Recording, channels []string,
-	keep func(int, float64) int,
+	keep func(int, float64) int, allocate func(int) []float64,
 ) ([]Signal, []Input, error) {
 	switch s := c.Source.(type) {
 	case *source:
-		return s.load(ctx, r, channels, keep)
+		return s.load(ctx, r, channels, keep, allocate)
 	case *joined:
-		return s.load(ctx, r, channels, keep)
+		return s.load(ctx, r, channels, keep, allocate)
 	}
 	return c.Source.Load(ctx, r, channels)
 }
 
-func (s *source) load(ctx context.Context, r Recording, channels []string, keep func(int, float64) int) ([]Signal, []Input, error) {
+func (s *source) load(ctx context.Context, r Recording, channels []string,
+	keep func(int, float64) int, allocate func(int) []float64,
+) ([]Signal, []Input, error) {
 	if len(channels) == 0 { // a row of a feature table
 		return []Signal{}, slices.Clone(s.table), nil
 	}
@@ -113,7 +115,7 @@ func (s *source) load(ctx context.Context, r Recording, channels []string, keep 
 	if err != nil {
 		return nil, nil, err
 	}
-	options.Keep = keep
+	options.Keep, options.Allocate = keep, allocate
 	var order []string
 	names, slots := map[string][]string{}, map[string][]int{}
 	for i, channel := range channels {

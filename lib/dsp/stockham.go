@@ -56,24 +56,16 @@ func newStockham(n int) *stockham {
 
 func (s *stockham) Coefficients(dst []complex128, x []float64) []complex128 {
 	half := len(x) / 2
-	z, next := s.from[:half], s.work[:half]
-	for i := range z {
-		z[i] = complex(x[2*i], x[2*i+1])
-	}
+	z, next, spare := vec.Pairs(x), s.work[:half], s.from[:half] // the first pass reads x itself
 	for stride := 1; half%(4*stride) == 0; stride *= 4 {
 		vec.Radix4(next, z, s.twiddles, stride)
-		z, next = next, z
+		z, next, spare = next, spare, next
 	}
 	for _, p := range s.passes {
 		p.apply(next, z)
-		z, next = next, z
+		z, next, spare = next, spare, next
 	}
-	z = append(z, z[0])
-	for k, root := range s.roots {
-		a, b := z[k], cmplx.Conj(z[half-k])
-		even, odd := scaled(a+b, 0.5), vec.Times(root, a-b)
-		dst[k], dst[half-k] = even+odd, cmplx.Conj(even-odd)
-	}
+	vec.Untangle(dst, append(z, z[0]), s.roots)
 	return dst
 }
 

@@ -57,7 +57,7 @@ func TestMistakesAreNamed(t *testing.T) {
 }
 
 func TestTooManyWindows(t *testing.T) {
-	for want, window := range map[string]int{"windows exceed the limit": 1, "values": 50_000} {
+	for want, window := range map[string]int{"windows, but the limit": 1, "values": 50_000} {
 		m := parse(t, smallFleet)
 		m.Data.Simulator["seconds"], m.Data.Window, m.Data.Overlap = 27, window, 1-1/float64(window)
 		m.Models = []Model{{Kind: "knn", Features: []string{"raw"}}}

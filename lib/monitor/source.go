@@ -58,7 +58,7 @@ func (s Setup) load(ctx context.Context, c *dataset.Catalog, r dataset.Recording
 	if err != nil {
 		return nil, err
 	}
-	signals, _, err := c.LoadStart(ctx, r, s.Channels, Keep)
+	signals, _, err := c.LoadStart(ctx, r, s.Channels, Keep, nil)
 	if err != nil {
 		return nil, err
 	}

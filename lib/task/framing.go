@@ -31,13 +31,13 @@ func (f Framing) Validate() error {
 	case f.Window < 0 || f.MaxWindows < 0:
 		return errors.New("window and max_windows must be at least 1")
 	case !(f.Overlap >= 0 && f.Overlap < 1):
-		return errors.New("overlap is a share of the window, from 0 to below 1")
+		return errors.New("overlap is a fraction of the window, and must be at least 0 and below 1")
 	case f.Window == 0 && (f.Overlap > 0 || f.MaxWindows > 0):
-		return errors.New("overlap and max_windows need window")
+		return errors.New("overlap and max_windows need window to be set")
 	case !(f.Rate >= 0) || math.IsInf(f.Rate, 0):
 		return errors.New("rate must be a positive number of Hz")
 	case len(f.Channels) == 0 && (f.Window > 0 || f.Rate > 0):
-		return errors.New("window and rate need channels; `faultlab inspect FILE` lists a file's")
+		return errors.New("window and rate need channels to be set; `faultlab inspect FILE` lists the channels of a file")
 	}
 	return lists.Unique("channel", f.Channels)
 }
@@ -57,11 +57,13 @@ func (f Framing) Prepare(signals []dataset.Signal) (ready []dataset.Signal, leng
 		s = ready[c]
 		switch {
 		case s.Image != nil:
-			return nil, 0, errors.New("an image cannot be cut into windows; leave window out")
+			return nil, 0, errors.New("an image cannot be cut into windows; remove the setting window")
 		case len(s.Samples) < f.Window:
-			return nil, 0, fmt.Errorf("channel %s has %d samples, and is shorter than a window of %d", s.Name, len(s.Samples), f.Window)
+			return nil, 0, fmt.Errorf("channel %s has %d samples, which is shorter than a window of %d",
+				s.Name, len(s.Samples), f.Window)
 		case !SameRate(s.Rate, ready[0].Rate):
-			return nil, 0, fmt.Errorf("channel %s is at %s and %s at %s; set rate in [data] to resample both", ready[0].Name, Hertz(ready[0].Rate), s.Name, Hertz(s.Rate))
+			return nil, 0, fmt.Errorf("channel %s is at %s and %s at %s; set rate in [data] to resample both",
+				ready[0].Name, Hertz(ready[0].Rate), s.Name, Hertz(s.Rate))
 		case c == 0 || len(s.Samples) < length:
 			length = len(s.Samples)
 		}
@@ -71,7 +73,7 @@ func (f Framing) Prepare(signals []dataset.Signal) (ready []dataset.Signal, leng
 
 func (f Framing) resample(s dataset.Signal) (_ dataset.Signal, err error) {
 	if at := vec.Inside(s.Samples, -math.MaxFloat64, math.MaxFloat64); at < len(s.Samples) {
-		return s, fmt.Errorf("sample %d is %v; mend the file, or leave it out of the catalog", at+1, s.Samples[at])
+		return s, fmt.Errorf("sample %d is %v; repair the file, or remove it from the catalog", at+1, s.Samples[at])
 	}
 	switch {
 	case s.Image != nil:
@@ -79,7 +81,8 @@ func (f Framing) resample(s dataset.Signal) (_ dataset.Signal, err error) {
 		err = errors.New("it has no samples")
 	case f.Rate == 0 || f.Rate == s.Rate:
 	case s.Rate == 0:
-		err = fmt.Errorf("its rate is unknown, so it cannot be resampled to %s; state it in the catalog's rate column", Hertz(f.Rate))
+		err = fmt.Errorf("its rate is unknown, so it cannot be resampled to %s; "+
+			"give the rate in the catalog's rate column", Hertz(f.Rate))
 	case float64(len(s.Samples))*f.Rate/s.Rate > MaxValues:
 		err = fmt.Errorf("at %s it would exceed the limit of %d samples", Hertz(f.Rate), MaxValues)
 	default:
@@ -145,7 +148,7 @@ func SizeOf(s dataset.Signal) int {
 func (s Spec) Validate() error {
 	switch {
 	case s.Seconds != 0 && s.Window != 0:
-		return errors.New("window and window_seconds exclude each other")
+		return errors.New("set either window or window_seconds, not both")
 	case !(s.Seconds >= 0 && s.Seconds <= 1e6):
 		return errors.New("window_seconds must be above 0, and at most a million")
 	case s.Seconds > 0:
@@ -162,7 +165,8 @@ func (s *source) inSamples(ctx context.Context) error {
 	}
 	rate := s.spec.Rate
 	if rate == 0 {
-		signals, _, err := s.catalog.LoadStart(ctx, s.catalog.Recordings[0], s.spec.Channels[:1], func(int, float64) int { return 1 })
+		one := func(int, float64) int { return 1 }
+		signals, _, err := s.catalog.LoadStart(ctx, s.catalog.Recordings[0], s.spec.Channels[:1], one, nil)
 		if err != nil {
 			return err
 		}
@@ -170,7 +174,8 @@ func (s *source) inSamples(ctx context.Context) error {
 	}
 	window := math.Round(s.spec.Seconds * rate)
 	if window < 1 || window > MaxValues {
-		return fmt.Errorf("window_seconds is %v, which is no usable number of samples at %s", s.spec.Seconds, Hertz(rate))
+		return fmt.Errorf("window_seconds is %v, which gives too few or too many samples at %s",
+			s.spec.Seconds, Hertz(rate))
 	}
 	s.spec.Window, s.spec.Seconds = int(window), 0
 	return nil

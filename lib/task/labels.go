@@ -23,7 +23,7 @@ func (t *Task) relabel() (_ *Task, err error) {
 	if spec.Detect != "" && len(spec.Classes) == 0 {
 		healthy, err := t.Spell(spec.Label, spec.Detect)
 		if err != nil || healthy[0] == Faulty {
-			return nil, fmt.Errorf("detect names the healthy class: %w", cmp.Or(err, errors.New("it cannot be "+Faulty)))
+			return nil, fmt.Errorf("detect must name the healthy class: %w", cmp.Or(err, errors.New("it cannot be "+Faulty)))
 		}
 		spec.Detect, spec.Classes = healthy[0], []string{healthy[0], Faulty}
 	}
@@ -67,16 +67,17 @@ func (t *Task) checkLabels() error {
 		}
 	}
 	if n := len(t.Classes()); n > MaxClasses {
-		return fmt.Errorf("label: column %s has %d values, and the limit is %d classes", spec.Label, n, MaxClasses)
+		return fmt.Errorf("label: column %s has %d values, but the limit is %d classes", spec.Label, n, MaxClasses)
 	}
 	for _, target := range spec.Targets {
 		if !slices.ContainsFunc(t.Classes(), func(class string) bool { return HoldsTarget(class, target) }) {
-			return fmt.Errorf("targets: no %s holds %q", spec.Label, target)
+			return fmt.Errorf("targets: no %s contains %q", spec.Label, target)
 		}
 	}
 	for _, class := range spec.Shared {
 		if units := t.Where(spec.Label, class).Units(); len(units) > 1 {
-			return fmt.Errorf("shared: class %q has %d units, so one can be held out", class, len(units))
+			return fmt.Errorf("shared: class %q has %d units, so one can be held out; remove the class from shared",
+				class, len(units))
 		}
 	}
 	return nil

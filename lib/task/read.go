@@ -198,7 +198,8 @@ func (s *source) adopt(surveys []Survey) error {
 		windows += s.spec.count(r.Length)
 	}
 	if windows > MaxWindows {
-		return fmt.Errorf("%d windows exceed the limit of %d; set a longer window, less overlap or max_windows", windows, MaxWindows)
+		return fmt.Errorf("there are %d windows, but the limit is %d; set a longer window, a smaller overlap or max_windows",
+			windows, MaxWindows)
 	}
 	s.rows = make([]Row, 0, windows)
 	for i, r := range surveys {
@@ -212,9 +213,9 @@ func (s *source) adopt(surveys []Survey) error {
 }
 
 var (
-	errChanged = errors.New("it changed while the study was running")
+	errChanged = errors.New("the file changed while the study was running")
 	errLarge   = errors.New("the study may exceed a limit")
-	errValues  = fmt.Errorf("windows times features exceed the limit of %d values", MaxValues)
+	errValues  = fmt.Errorf("the number of windows times the number of features exceeds the limit of %d values", MaxValues)
 )
 
 // pass reads every recording, and returns its survey and its part of each requested table.
@@ -223,8 +224,14 @@ func (s *source) pass(ctx context.Context, requests []*request) ([]Survey, [][]T
 	surveys := make([]Survey, len(recordings))
 	parts := lists.Map(requests, func(*request) []Table { return make([]Table, len(recordings)) })
 	var total atomic.Int64
+	// An extractor from outside the library may hold on to its windows.
+	foreign := slices.ContainsFunc(requests, func(r *request) bool { return r.id == work.Uncached })
 	err := work.Each(ctx, "reading", len(recordings), func(r int) error {
-		raw, inputs, err := s.catalog.LoadStart(ctx, recordings[r], s.spec.Channels, s.spec.keep)
+		room := rooms.Get().(*room)
+		if !foreign {
+			defer room.release()
+		}
+		raw, inputs, err := s.catalog.LoadStart(ctx, recordings[r], s.spec.Channels, s.spec.keep, room.allocate)
 		if err != nil {
 			return err
 		}
@@ -289,7 +296,8 @@ func (s *source) stack(name string, parts []Table) (*Table, error) {
 			if mixed := s.mixedRates(); mixed != "" {
 				return nil, fmt.Errorf("%s; %s", mixed, MixedRatesFix)
 			}
-			return nil, fmt.Errorf("feature set %s gives %d features for %s and %d for %s; set window in [data], so that all have one length",
+			return nil, fmt.Errorf("feature set %s gives %d features for %s but %d for %s; "+
+				"set window in [data], so that all rows have the same length",
 				name, len(t.Columns), s.catalog.Recordings[0].ID, width, s.catalog.Recordings[r].ID)
 		}
 		t.Rows = append(t.Rows, part.Rows...)
@@ -298,7 +306,7 @@ func (s *source) stack(name string, parts []Table) (*Table, error) {
 }
 
 // MixedRatesFix is the remedy for [Task.MixedRates].
-const MixedRatesFix = "set rate in [data] to resample them to one"
+const MixedRatesFix = "set rate in [data] to resample them to the same rate"
 
 // MixedRates describes a channel whose rate differs between recordings and is not
 // resampled. It returns "" where there is none.

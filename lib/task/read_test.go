@@ -1,6 +1,7 @@
 package task_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/dataset"
 	"github.com/faultlab-go/faultlab/lib/feature"
 	"github.com/faultlab-go/faultlab/lib/task"
+	"github.com/faultlab-go/faultlab/lib/work"
 )
 
 // A long recording is read in part, and gives the same windows as a short one with the same start.
@@ -52,6 +54,48 @@ func TestLongRecording(t *testing.T) {
 	if want := "timed.csv: the stated rate of 500 Hz is used, but column time gives 1000 Hz"; !strings.Contains(fmt.Sprint(found), want) {
 		t.Errorf("the audit found %v", found)
 	}
+}
+
+// An extractor of the user's may keep its windows, so their memory must not serve a later recording.
+func TestKeptWindows(t *testing.T) {
+	dir, catalog := t.TempDir(), "file,class,unit\n"
+	for i := range 8 {
+		header := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (50,)}")
+		name := fmt.Sprint(i, ".npy")
+		catalog += fmt.Sprintf("%s,%d,%d\n", name, i%2, i)
+		err := errors.Join(os.WriteFile(filepath.Join(dir, name), []byte(header+strings.Repeat(name[:1], 50)), 0o666),
+			os.WriteFile(filepath.Join(dir, "c.csv"), []byte(catalog), 0o666))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	c, err := dataset.ReadCatalog(filepath.Join(dir, "c.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := task.New(c, task.Spec{Label: "class", Unit: "unit", Channels: []string{"ch1"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var kept keeper
+	_, err = all.With(work.With(t.Context(), work.Options{Jobs: 1, NoCache: true}), &kept)
+	if err != nil || len(kept) != 8 {
+		t.Fatalf("kept %d windows: %v", len(kept), err)
+	}
+	for i, samples := range kept {
+		if samples[0] != float64('0'+i) {
+			t.Errorf("window %d now starts with %v", i, samples[0])
+		}
+	}
+}
+
+type keeper [][]float64
+
+func (*keeper) Names(feature.Window) []string { return []string{"zero"} }
+
+func (k *keeper) Extract(dst []float64, w feature.Window) ([]float64, error) {
+	*k = append(*k, w.Channels[0].Samples)
+	return append(dst, 0), nil
 }
 
 // timed returns text with a time column at 1000 Hz.

@@ -125,9 +125,9 @@ func (w Windows) extract(set feature.Set, named bool, check func(width int) erro
 func checkRow(row []float64, rightWidth bool, e feature.Extractor, w feature.Window) error {
 	switch {
 	case len(row) == 0:
-		return errors.New("it gives no feature; does [data] list channels?")
+		return errors.New("it gives no features; check that [data] lists channels")
 	case !rightWidth:
-		return fmt.Errorf("it gave %d features, and named %d", len(row), len(e.Names(w)))
+		return fmt.Errorf("it gave %d features, but %d names", len(row), len(e.Names(w)))
 	}
 	for j, v := range row {
 		if math.IsNaN(v) || math.IsInf(v, 0) {

@@ -30,8 +30,8 @@ const (
 
 // A Spec says how the recordings of a catalog become rows.
 type Spec struct {
-	Label string // the catalog's column of the class
-	Unit  string // the catalog's column of the physical unit, such as the bearing, or several, as in "fault+size"
+	Label string // the catalog column that contains the class
+	Unit  string // the catalog column that names the physical unit, such as the bearing, or several, as in "fault+size"
 	Framing
 	Seconds  float64   // in place of Window: the length of a window in seconds
 	Overlaps []float64 // further overlaps, whose windows the task holds too; see [Task.AtOverlap]
@@ -80,9 +80,9 @@ type listing struct {
 func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 	switch {
 	case spec.Label == "":
-		return nil, errors.New("a task needs a label: the catalog's column of the class")
+		return nil, errors.New("a task needs a label: the catalog column that contains the class")
 	case spec.Unit == "":
-		return nil, errors.New("a task needs a unit: the catalog's column of the physical unit, such as the bearing")
+		return nil, errors.New("a task needs a unit: the catalog column that names the physical unit, such as the bearing")
 	}
 	c, err = withColumns(c, spec.Label, spec.Unit)
 	if err != nil {
@@ -98,7 +98,7 @@ func New(c *dataset.Catalog, spec Spec) (_ *Task, err error) {
 	}
 	for _, name := range spec.Confirmed {
 		if _, err := c.Column(name); err != nil && !slices.Contains(spec.Channels, name) {
-			return nil, fmt.Errorf("confirmed: %q is no channel, and %w", name, err)
+			return nil, fmt.Errorf("confirmed: %q is not a channel, and %w", name, err)
 		}
 	}
 	if err := spec.Validate(); err != nil {

@@ -74,7 +74,7 @@ func (t *Task) AtOverlap(overlap float64) *Task {
 	case !t.IsRead():
 		return t.fail(ErrUnread)
 	case !slices.ContainsFunc(t.source.spec.framings(), func(g Framing) bool { return g.Overlap == overlap }):
-		return t.fail(fmt.Errorf("the task has no windows of overlap %v; list it in the spec's Overlaps", overlap))
+		return t.fail(fmt.Errorf("the task has no windows with the overlap %v; list it in the spec's Overlaps", overlap))
 	case len(t.source.spec.Overlaps) == 0:
 		return t
 	}
@@ -115,7 +115,7 @@ func (t *Task) Filter(keep func(Row) bool) *Task {
 func (t *Task) Pick(indices ...int) *Task {
 	indices = lists.Distinct(indices)
 	if len(indices) > 0 && (indices[0] < 0 || indices[len(indices)-1] >= t.Len()) {
-		return t.fail(fmt.Errorf("the task has the rows 0 to %d", t.Len()-1))
+		return t.fail(fmt.Errorf("a row is out of range; the task has the rows 0 to %d", t.Len()-1))
 	}
 	return t.view(lists.Pick(t.picked, indices))
 }

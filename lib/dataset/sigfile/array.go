@@ -6,6 +6,9 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 )
@@ -26,6 +29,8 @@ type numeric struct {
 // convert fills dst with the numbers that lie stride bytes apart in src.
 func (n numeric) convert(dst []float64, src []byte, stride int) {
 	switch little := n.order == binary.LittleEndian; {
+	case little && n.kind == 'f' && stride == 8 && n.size == 8 && !cpu.IsBigEndian:
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(dst))), 8*len(dst)), src[:8*len(dst)])
 	case little && n.kind == 'f' && n.size == 8:
 		for i := range dst {
 			dst[i] = math.Float64frombits(binary.LittleEndian.Uint64(src[i*stride:]))
@@ -190,12 +195,16 @@ func (d *decoder) allocate(a array, keep int) (all []series, err error) {
 	all = make([]series, a.count)
 	for _, i := range kept {
 		c := &d.Channels[first+i]
-		if d.describing {
+		switch {
+		case d.describing:
 			all[i].channel = c
-		} else {
+			continue
+		case d.Allocate != nil && keep > 0:
+			c.Samples = d.Allocate(keep)
+		default:
 			c.Samples = make([]float64, keep)
-			all[i].samples = c.Samples
 		}
+		all[i].samples = c.Samples
 	}
 	return all, nil
 }

@@ -56,7 +56,8 @@ func (d *decoder) mat(r *bufio.Reader, size int64) error {
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return err
 	}
-	m := matReader{decoder: d, order: binary.LittleEndian, in: bufio.NewReaderSize(nil, chunk), rates: map[string]timing{}}
+	in := bufio.NewReaderSize(nil, 2*r.Size()) // large reads bypass r's own buffer, which saves a copy
+	m := matReader{decoder: d, order: binary.LittleEndian, in: in, rates: map[string]timing{}}
 	if header[126] == 'M' {
 		m.order = binary.BigEndian
 	}
@@ -78,7 +79,7 @@ func (d *decoder) mat(r *bufio.Reader, size int64) error {
 		case miCompressed:
 			err = m.inflate(element)
 		default:
-			err = damaged("an element of type %d stands where a MAT variable should", kind)
+			err = damaged("expected a MAT variable, but found an element of type %d", kind)
 		}
 		if err == nil {
 			_, err = r.Discard(int(element.N))
@@ -119,7 +120,7 @@ func (m *matReader) inflate(element *io.LimitedReader) (err error) {
 	}
 	length := int64(m.order.Uint32(tag[4:]))
 	if m.order.Uint32(tag[:]) != miMatrix || length > most {
-		return damaged("a compressed MAT element holds no variable of the size it states")
+		return damaged("a compressed MAT element does not contain a variable of its stated size")
 	}
 	if m.inflated += length; m.inflated > MaxBytes {
 		return tooMany("bytes decompressed from a file", MaxBytes)
@@ -147,7 +148,7 @@ func (m *matReader) tag() (kind uint32, length, padding int64, err error) {
 		kind, length, size = kind&0xffff, small, 4
 	}
 	if _, err = m.in.Discard(size); err == nil && length > m.left() {
-		err = damaged("a part of a MAT variable is longer than the whole")
+		err = damaged("a part of a MAT variable is longer than the whole variable")
 	}
 	return kind, length, -(length + int64(size)) & 7, err
 }
@@ -159,7 +160,7 @@ func (m *matReader) part() ([]byte, error) {
 		return nil, err
 	}
 	if length > 64*MaxChannels {
-		return nil, tooMany("channels a file", MaxChannels)
+		return nil, tooMany("channels per file", MaxChannels)
 	}
 	b := make([]byte, length+min(padding, m.left()-length))
 	_, err = io.ReadFull(m.in, b)
@@ -208,12 +209,12 @@ func (m *matReader) variable(name string, end int64, depth int) error {
 	case class == mxObject:
 		m.skip(name, "a MATLAB object; save its samples as a plain array")
 	case class == mxSparse:
-		m.skip(name, "a sparse array; save full() of it")
+		m.skip(name, "a sparse array; convert it with full() before saving")
 	case class < mxDouble:
 	case m.order.Uint32(flags)&mxComplex == 0:
 		return m.numbers(name, dims, count)
 	case count > 1:
-		m.skip(name, "complex numbers; save real() or abs() of them")
+		m.skip(name, "complex numbers; convert them with real() or abs() before saving")
 	}
 	return err
 }
@@ -247,7 +248,7 @@ func (m *matReader) numbers(name string, dims []int, count int64) error {
 	n, ok := matTypes[kind]
 	n.order = m.order
 	if !ok || length != count*int64(n.size) {
-		return damaged("MAT variable %s does not hold the %d numbers it states", name, count)
+		return damaged("MAT variable %s does not contain its stated %d numbers", name, count)
 	}
 	if count == 1 {
 		return m.scalar(name, n)
@@ -307,7 +308,7 @@ func (m *matReader) member(name string, end int64, depth int) error {
 		return err
 	}
 	if m.left() < stop {
-		return damaged("MAT variable %s overruns its length", name)
+		return damaged("MAT variable %s is longer than its stated length", name)
 	}
 	_, err = m.in.Discard(int(m.left() - stop))
 	return err
@@ -320,7 +321,7 @@ func (m *matReader) fields() ([]string, error) {
 		return nil, err
 	}
 	if len(b) != 4 {
-		return nil, damaged("a MAT struct has no length of field names")
+		return nil, damaged("a MAT struct does not state the length of its field names")
 	}
 	width := int(m.order.Uint32(b) & math.MaxInt32)
 	if b, err = m.part(); err != nil || width == 0 {

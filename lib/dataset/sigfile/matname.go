@@ -24,7 +24,7 @@ func (m *matReader) scalar(name string, n numeric) error {
 		return nil
 	}
 	if len(m.rates) == MaxChannels {
-		return tooMany("channels a file", MaxChannels)
+		return tooMany("channels per file", MaxChannels)
 	}
 	b, err := m.in.Peek(n.size)
 	if err != nil {

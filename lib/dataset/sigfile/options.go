@@ -25,6 +25,8 @@ type Options struct {
 	// binary file, given its length and its rate, or 0 if that is not yet known.
 	// By default all are kept.
 	Keep func(length int, rate float64) int
+	// Allocate returns the memory for the samples of a channel of a binary file. By default it is new.
+	Allocate func(samples int) []float64
 }
 
 // Check reports an impossible rate or an unknown encoding.

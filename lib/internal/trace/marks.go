@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
 
 const (
@@ -26,12 +28,18 @@ type Mark struct {
 // marks returns those of x, or none where x repeats itself: a clock, a tone or a
 // train of pulses may well be the same in two recordings.
 func marks(x []float64) (found []Mark) {
-	reach, at, largest := max(markReach, len(x)/mostMarks), 0, 0.0
-	for i := 1; i < len(x); i++ {
-		if step := math.Abs(x[i] - x[i-1]); step > largest {
-			at, largest = i, step
-		} else if i-at >= reach && largest > 0 {
-			if hash, rough := hashSteps(x[at-1 : at+markLength+1]); rough {
+	reach, at, largest := max(markReach, len(x)/mostMarks), 0, 0.0 // the largest step so far ends at sample at
+	for from, to := 0, 0; to < len(x)-1; from = to {
+		if largest == 0 {
+			at = from
+		}
+		to = min(at+reach, len(x)-1)
+		i, step := vec.LargestStep(x[from:to+1], largest)
+		if i >= 0 {
+			at, largest = from+i+1, step
+		} else if largest > 0 && to == at+reach {
+			hash, rough := hashSteps(x[at-1 : at+markLength+1])
+			if rough {
 				found = append(found, Mark{at, hash})
 			}
 			largest = 0

@@ -72,6 +72,39 @@ func insideWide(x []float64, low, high float64) (i int) {
 	return i
 }
 
+func stepSizes(x []float64, i int, unsigned simd.Uint64x4) simd.Float64x4 {
+	return load4(x, i+1).Sub(load4(x, i)).ToBits().And(unsigned).BitsToFloat64()
+}
+
+// largestStepWide returns the place of the first eight steps that hold the largest one, if that exceeds above.
+func largestStepWide(x []float64, above float64) (from, to int) {
+	steps := len(x) - 1
+	if !wide || steps < 8 {
+		return 0, steps
+	}
+	unsigned := simd.BroadcastUint64x4(math.MaxInt64)
+	var first, second simd.Float64x4
+	for next := 0; next < steps; next += 8 {
+		part := (*[9]float64)(x[min(next, steps-8):])[:]
+		first, second = first.Max(stepSizes(part, 0, unsigned)), second.Max(stepSizes(part, 4, unsigned))
+	}
+	first = first.Max(second)
+	pair := first.GetLo().Max(first.GetHi())
+	largest := pair.Max(swapOne(pair)).GetElem(0)
+	if largest > above {
+		target := simd.BroadcastFloat64x4(largest)
+		for ; from < steps-8; from += 8 {
+			part := (*[9]float64)(x[from:])[:]
+			if stepSizes(part, 0, unsigned).Max(stepSizes(part, 4, unsigned)).Equal(target).ToBits() != 0 {
+				break
+			}
+		}
+		to = min(from+8, steps)
+	}
+	simd.ClearAVXUpperBits()
+	return from, to
+}
+
 func signedStep(x []float64, i int, signs, top simd.Uint64x4) simd.Float64x4 {
 	return load4(x, i+1).Sub(load4(x, i)).ToBits().Xor(signs.And(top)).BitsToFloat64()
 }
@@ -98,37 +131,56 @@ func signedStepsWide(sums *[16]float64, state *uint64, x []float64) (i int) {
 
 func filterPairWide(a, b, x, f, g []float64) (i int) {
 	var taps [10][2]lanes // each pair of taps of f and g, twice over
-	if !wide || len(f) > 2*len(taps) {
+	if !wide || len(f) > 2*len(taps) || len(a) < 8 {
 		return 0
 	}
 	pairs := taps[:len(f)/2]
 	for j := range pairs {
-		pairs[j] = [2]lanes{{f[2*j], f[2*j+1], f[2*j], f[2*j+1]}, {g[2*j], g[2*j+1], g[2*j], g[2*j+1]}}
+		u, v := simd.LoadFloat64x2(f[2*j:]), simd.LoadFloat64x2(g[2*j:])
+		u.Store(pairs[j][0][:])
+		u.Store(pairs[j][0][2:])
+		v.Store(pairs[j][1][:])
+		v.Store(pairs[j][1][2:])
 	}
-	for ; i+8 <= len(a); i += 8 {
+	x, b = x[:2*len(a)+len(f)-2], b[:len(a)]
+	for next := 0; next < len(a); next += 8 {
+		i = min(next, len(a)-8) // the last outputs overlap the ones before
 		var p0, p1, p2, p3, q0, q1, q2, q3 simd.Float64x4
-		rest := x[2*i:]
-		for j := range pairs {
-			u, v := simd.LoadFloat64x4Array(&pairs[j][0]), simd.LoadFloat64x4Array(&pairs[j][1])
+		at, tap := unsafe.Pointer(&x[2*i]), unsafe.Pointer(&pairs[0]) // as in addDistancesWide
+		for left := len(pairs); ; at, tap = unsafe.Add(at, 2*8), unsafe.Add(tap, unsafe.Sizeof(pairs[0])) {
+			rest, both := (*[16]float64)(at)[:], (*[8]float64)(tap)[:]
+			u, v := load4(both, 0), load4(both, 4)
 			x0, x1 := load4(rest, 0), load4(rest, 4)
 			p0, p1, q0, q1 = p0.Add(x0.Mul(u)), p1.Add(x1.Mul(u)), q0.Add(x0.Mul(v)), q1.Add(x1.Mul(v))
 			x3, x2 := load4(rest, 12), load4(rest, 8)
 			p2, p3, q2, q3 = p2.Add(x2.Mul(u)), p3.Add(x3.Mul(u)), q2.Add(x2.Mul(v)), q3.Add(x3.Mul(v))
-			rest = rest[2:]
+			left--
+			if left == 0 {
+				break
+			}
 		}
-		toA, toB := a[i:i+8:i+8], b[i:i+8:i+8]
-		addPairs(p0, p1).Store(toA)
-		addPairs(p2, p3).Store(toA[4:])
-		addPairs(q0, q1).Store(toB)
-		addPairs(q2, q3).Store(toB[4:])
+		toA, toB := (*[8]float64)(a[i:])[:], (*[8]float64)(b[i:])[:]
+		storeInOrder(toA, pairSums(p0, p1))
+		storeInOrder(toA[4:], pairSums(p2, p3))
+		storeInOrder(toB, pairSums(q0, q1))
+		storeInOrder(toB[4:], pairSums(q2, q3))
 	}
 	simd.ClearAVXUpperBits()
-	return i
+	return len(a)
 }
 
-// addPairs returns u0+u1, u2+u3, v0+v1, v2+v3.
-func addPairs(u, v simd.Float64x4) simd.Float64x4 {
-	return u.ConcatPermute128Scalars(0, 2, v).ConcatAddPairsGrouped(u.ConcatPermute128Scalars(1, 3, v))
+// pairSums returns u0+u1, v0+v1, u2+u3, v2+v3. It avoids the instructions
+// that add within a vector or cross its halves, which are slow on some processors.
+func pairSums(u, v simd.Float64x4) simd.Float64x4 {
+	x, y := u.ToBits(), v.ToBits()
+	return x.InterleaveLoGrouped(y).BitsToFloat64().Add(x.InterleaveHiGrouped(y).BitsToFloat64())
+}
+
+// storeInOrder stores the sums of u before those of v.
+func storeInOrder(dst []float64, sums simd.Float64x4) {
+	low, high := sums.ToBits().GetLo(), sums.ToBits().GetHi()
+	low.InterleaveLo(high).BitsToFloat64().Store(dst[:2])
+	low.InterleaveHi(high).BitsToFloat64().Store(dst[2:4])
 }
 
 // parts returns the real and imaginary parts of z in turn, in the same memory.
@@ -144,8 +196,11 @@ func timesWide(z, re, im simd.Float64x4) simd.Float64x4 {
 }
 
 func radix4Wide(dst, x []complex128, twiddles [][3]complex128, stride int) int {
-	if !wide || stride < 2 {
+	if !wide {
 		return 0
+	}
+	if stride == 1 {
+		return firstRadix4(dst, x, twiddles)
 	}
 	from, to, n := parts(x), parts(dst), 2*len(twiddles)
 	signs := simd.LoadFloat64x4Array(&lanes{-1, 1, -1, 1})
@@ -167,13 +222,58 @@ func radix4Wide(dst, x []complex128, twiddles [][3]complex128, stride int) int {
 	return len(twiddles)
 }
 
+func loadOne(z *complex128) simd.Float64x2 {
+	return simd.LoadFloat64x2Array((*[2]float64)(unsafe.Pointer(z)))
+}
+
+func storeOne(z *complex128, v simd.Float64x2) { v.StoreArray((*[2]float64)(unsafe.Pointer(z))) }
+
+func swapOne(z simd.Float64x2) simd.Float64x2 { return z.ConcatPermuteScalars(1, 0, z) }
+
+// timesOne multiplies two complex numbers.
+func timesOne(z, w simd.Float64x2) simd.Float64x2 {
+	return z.Mul(w.ConcatPermuteScalars(0, 0, w)).AddOddSubEven(swapOne(z).Mul(w.ConcatPermuteScalars(1, 1, w)))
+}
+
+// firstRadix4 takes one complex number at a time, since each has its own twiddles.
+func firstRadix4(dst, x []complex128, twiddles [][3]complex128) int {
+	n, signs := len(twiddles), simd.LoadFloat64x2Array(&[2]float64{-1, 1})
+	a, b, c, d := x[:n], x[n:][:n], x[2*n:][:n], x[3*n:][:n]
+	for i := range twiddles {
+		w, to := &twiddles[i], (*[4]complex128)(dst[4*i:])
+		x0, x1, x2, x3 := loadOne(&a[i]), loadOne(&b[i]), loadOne(&c[i]), loadOne(&d[i])
+		sum02, sum13, diff02, turned := x0.Add(x2), x1.Add(x3), x0.Sub(x2), swapOne(x1.Sub(x3)).Mul(signs)
+		storeOne(&to[0], sum02.Add(sum13))
+		storeOne(&to[1], timesOne(diff02.Sub(turned), loadOne(&w[0])))
+		storeOne(&to[2], timesOne(sum02.Sub(sum13), loadOne(&w[1])))
+		storeOne(&to[3], timesOne(diff02.Add(turned), loadOne(&w[2])))
+	}
+	return n
+}
+
+func untangleWide(dst, z, roots []complex128) int {
+	if !wide {
+		return 0
+	}
+	conjugate, halves := simd.LoadFloat64x2Array(&[2]float64{1, -1}), simd.BroadcastFloat64x2(0.5)
+	last := len(z) - 1
+	dst = dst[:len(z)]
+	for k := range roots {
+		a, b := loadOne(&z[k]), loadOne(&z[last-k]).Mul(conjugate)
+		even, odd := a.Add(b).Mul(halves), timesOne(a.Sub(b), loadOne(&roots[k]))
+		storeOne(&dst[k], even.Add(odd))
+		storeOne(&dst[last-k], even.Sub(odd).Mul(conjugate))
+	}
+	return len(roots)
+}
+
 func magnitudesWide(dst []float64, z []complex128) (i int) {
 	if !wide {
 		return 0
 	}
 	for x := parts(z); i+4 <= len(z); i += 4 {
 		u, v := load4(x, 2*i), load4(x, 2*i+4)
-		store4(dst, i, addPairs(u.Mul(u), v.Mul(v)).Sqrt())
+		storeInOrder(dst[i:i+4:i+4], pairSums(u.Mul(u), v.Mul(v)).Sqrt())
 	}
 	simd.ClearAVXUpperBits()
 	return i

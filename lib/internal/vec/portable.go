@@ -12,6 +12,8 @@ func insideWide(_ []float64, _, _ float64) int                                { 
 func signedStepsWide(*[16]float64, *uint64, []float64) int                    { return 0 }
 func filterPairWide(_, _, _, _, _ []float64) int                              { return 0 }
 func radix4Wide(_, _ []complex128, _ [][3]complex128, _ int) int              { return 0 }
+func untangleWide(_, _, _ []complex128) int                                   { return 0 }
+func largestStepWide(x []float64, _ float64) (from, to int)                   { return 0, len(x) - 1 }
 func magnitudesWide([]float64, []complex128) int                              { return 0 }
 func addDistancesWide(*Block, Panel, []float64, bool)                         {}
 func addDotsWide(*Block, Panel, []float64) int                                { return 0 }

@@ -1,6 +1,10 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"math/cmplx"
+	"unsafe"
+)
 
 // lanes are four running results, of which sample i goes to number i%4.
 type lanes = [4]float64
@@ -66,6 +70,20 @@ func Inside(x []float64, low, high float64) int {
 	return i
 }
 
+// LargestStep returns the first i with the largest |x[i+1] − x[i]|, and that size. If no
+// step exceeds above, it returns −1 and above. The numbers must be finite.
+func LargestStep(x []float64, above float64) (at int, size float64) {
+	at, size = -1, above
+	from, to := largestStepWide(x, above)
+	for i := from; i < to; i++ {
+		step := math.Abs(x[i+1] - x[i])
+		if step > size {
+			at, size = i, step
+		}
+	}
+	return at, size
+}
+
 // SignedSteps adds step i of x, x[i+1] − x[i], to sum number i%16, with a sign that
 // looks random but depends on i alone.
 func SignedSteps(x []float64) (sums [16]float64) {
@@ -110,6 +128,22 @@ func Radix4(dst, x []complex128, twiddles [][3]complex128, stride int) {
 		dst[at+stride] = Times(diff02-turned, w[0])
 		dst[at+2*stride] = Times(sum02-sum13, w[1])
 		dst[at+3*stride] = Times(diff02+turned, w[2])
+	}
+}
+
+// Pairs returns the pairs of numbers in x as complex numbers, in the same memory.
+func Pairs(x []float64) []complex128 {
+	return unsafe.Slice((*complex128)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/2)
+}
+
+// Untangle turns the Fourier transform z of the [Pairs] of n samples, with its first number
+// repeated at its end, into the transform of the samples. Roots[k] is −i/2 exp(−2πik/n) for k up to n/4.
+func Untangle(dst, z, roots []complex128) {
+	last := len(z) - 1
+	for k := untangleWide(dst, z, roots); k < len(roots); k++ {
+		a, b := z[k], cmplx.Conj(z[last-k])
+		even, odd := complex(float64(real(a+b)*0.5), float64(imag(a+b)*0.5)), Times(roots[k], a-b)
+		dst[k], dst[last-k] = even+odd, cmplx.Conj(even-odd)
 	}
 }
 

@@ -42,7 +42,13 @@ func runAll(n int) []string {
 	}
 	Radix4(next, z, twiddles, 1<<(n%3*2))
 	Magnitudes(a, next[:n%64])
-	keep(next, a)
+	Untangle(z, next[:2+n%63], Pairs(doubles(2+(1+n%63)/2*2)))
+	keep(next, a, z)
+	levels := make([]float64, n)
+	for i := range levels {
+		levels[i] = float64(rng.IntN(12))
+	}
+	keep(LargestStep(levels, float64(n%12)))
 
 	blocks, narrow := make([]Block, 2), make([]float32, 2*Width)
 	Panels([][]float64{doubles(n), doubles(n), doubles(n)})[0].Distances(blocks, doubles(n), doubles(n))
