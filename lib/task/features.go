@@ -41,11 +41,11 @@ type request struct {
 	key   work.Key // of the table's values
 }
 
-// With returns the task with these features in place of any that it has. It reads the recordings and
-// cuts them into windows, unless the cache has the result; with no extractor that is all it does.
+// With returns the task with these features instead of any that it has. It reads the recordings and cuts them into
+// windows, unless the result is in the cache. With no extractor, it does only that.
 //
-// Features from your own code are computed on every call, so an edit always shows.
-// Models that were fitted to the same values still come from the cache.
+// Features from your own code are computed on every call, so a change to the code always takes effect. Models that
+// were fitted to the same values still come from the cache.
 func (t *Task) With(ctx context.Context, extractors ...feature.Extractor) (*Task, error) {
 	tasks, err := t.WithEach(ctx, extractors)
 	if err != nil {
@@ -54,7 +54,7 @@ func (t *Task) With(ctx context.Context, extractors ...feature.Extractor) (*Task
 	return tasks[0], nil
 }
 
-// WithEach is With for several lists of features, in one pass over the recordings.
+// WithEach is like [Task.With] for several lists of features, in one pass over the recordings.
 func (t *Task) WithEach(ctx context.Context, extractors ...[]feature.Extractor) (_ []*Task, err error) {
 	if t.err != nil {
 		return nil, t.err

@@ -9,7 +9,8 @@ import (
 // A Fold is one choice of training and test rows: two views of one task.
 type Fold struct {
 	Train, Test *Task
-	// Target is a third side, for a model that adapts: rows like the test rows, whose labels it never gets.
+	// Target is a third set of rows, for a model that adapts. They are like the test rows, but the model never gets
+	// their labels.
 	Target  *Task
 	HeldOut string // the values held out, where a few name the fold
 	// Baseline says that the training rows are the past of the tested machine, so they need not hold every class.
@@ -39,7 +40,7 @@ func (t *Task) Divide(tested func(i int) bool) Fold {
 	return Fold{Train: t.view(train), Test: t.view(test)}
 }
 
-// Leaky reports whether a unit is on both sides.
+// Leaky reports whether a unit is in both training and test.
 func (f Fold) Leaky() bool {
 	return len(OnBothSides([]Fold{f}, func(r Row) string { return f.Train.Recording(r).Attr[f.Train.Spec().Unit] })) > 0
 }

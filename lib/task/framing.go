@@ -20,12 +20,12 @@ import (
 type Framing struct {
 	Channels   []string `toml:"channels,omitempty" json:"channels"`
 	Rate       float64  `toml:"rate,omitempty" json:"rate"`     // to resample to; 0 keeps each channel's own
-	Window     int      `toml:"window,omitempty" json:"window"` // 0 takes the recording whole
+	Window     int      `toml:"window,omitempty" json:"window"` // 0 uses the whole recording
 	Overlap    float64  `toml:"overlap,omitempty" json:"overlap"`
 	MaxWindows int      `toml:"max_windows,omitempty" json:"max_windows"`
 }
 
-// Validate refuses settings that are out of range.
+// Validate rejects settings that are out of range.
 func (f Framing) Validate() error {
 	switch {
 	case f.Window < 0 || f.MaxWindows < 0:
@@ -144,7 +144,7 @@ func SizeOf(s dataset.Signal) int {
 	return len(s.Samples)
 }
 
-// Validate refuses a framing that is out of range.
+// Validate rejects a framing that is out of range.
 func (s Spec) Validate() error {
 	switch {
 	case s.Seconds != 0 && s.Window != 0:

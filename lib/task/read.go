@@ -38,7 +38,7 @@ type Survey struct {
 	Grains []trace.Grain // of each channel after resampling
 	Traces []trace.Trace // of each channel as it was recorded
 	Inputs []dataset.Input
-	Notes  []string // doubts about how its files were read
+	Notes  []string // warnings about how its files were read
 }
 
 // IsRead reports whether the recordings have been read, and cut into windows.

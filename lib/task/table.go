@@ -18,7 +18,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// A Table holds the features of some windows.
+// A Table contains the features of some windows.
 type Table struct {
 	Columns []string
 	Rows    [][]float64

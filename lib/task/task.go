@@ -1,12 +1,11 @@
-// Package task holds the rows of a study: windows of recordings, each with its
-// class, its physical unit and its features.
+// Package task provides the rows of a study: windows of recordings, each with its class, its physical unit and its
+// features.
 //
 //	t, err := task.New(catalog, task.Spec{Label: "fault", Unit: "bearing", Channels: []string{"DE"}, Window: 2048})
 //	t, err = t.Where("end", "DE").With(ctx, feature.Time{}, feature.Spectrum{})
 //
-// A task never changes. Narrowing one gives a view, which shares its rows and
-// features, and a [Fold] is two views. So a row cannot be parted from its unit, and
-// the rows of one task cannot be applied to another.
+// A task never changes. Filtering a task gives a view, which shares its rows and features, and a [Fold] is two
+// views. So a row cannot be separated from its unit, and the rows of one task cannot be applied to another.
 package task
 
 import (
@@ -21,10 +20,10 @@ import (
 	"github.com/faultlab-go/faultlab/lib/work"
 )
 
-// Limits on one task, set far above what studies need.
+// Limits on one task. They are much higher than studies need.
 const (
 	MaxWindows = 5_000_000
-	MaxValues  = 500_000_000 // windows times features
+	MaxValues  = 500_000_000 // the number of windows times the number of features
 	MaxClasses = 1000
 )
 
@@ -33,34 +32,34 @@ type Spec struct {
 	Label string // the catalog column that contains the class
 	Unit  string // the catalog column that names the physical unit, such as the bearing, or several, as in "fault+size"
 	Framing
-	Seconds  float64   // in place of Window: the length of a window in seconds
-	Overlaps []float64 // further overlaps, whose windows the task holds too; see [Task.AtOverlap]
-	Shared   []string  // classes that have one unit, and may be cut by time
-	Targets  []string  // of a multi-label task, whose labels read like "inner+ball"
-	// Detect names the healthy class of a study that trains on healthy rows alone. Once the recordings are
-	// read, all other classes are the one class [Faulty], of which there need be no recording.
+	Seconds  float64   // instead of Window: the length of a window in seconds
+	Overlaps []float64 // more overlaps, whose windows the task also contains; see [Task.AtOverlap]
+	Shared   []string  // classes that have only one unit, and may be divided by time
+	Targets  []string  // of a multi-label task, whose labels look like "inner+ball"
+	// Detect names the healthy class of a study that trains on healthy rows only. After the recordings are read,
+	// all other classes become the class [Faulty]. That class may have no recordings.
 	Detect  string
-	Classes []string // are listed even where no recording has them
+	Classes []string // classes that are listed even if no recording has them
 
-	// Confirmed names channels and columns that the audit must not doubt: a unit column
-	// that does name physical units, or a temperature that is a symptom of the fault.
+	// Confirmed names channels and columns that the audit must accept: for example, a unit column that really names
+	// physical units, or a temperature that is a symptom of the fault.
 	Confirmed []string
 }
 
 // A Row is one window.
 type Row struct {
-	Number     int // its place among all the rows that were read; views keep it
+	Number     int // its index among all the rows that were read; views keep it
 	Recording  int // index into the Recordings of [Task.Catalog]
-	Start, End int // in samples; both 0 where the recording is taken whole
+	Start, End int // in samples; both are 0 if the whole recording is used
 	Class      int // index into [Task.Classes]
 	Unit       int // index into [Task.UnitNames]
 }
 
-// A Task is rows in catalog and time order. It has one row per recording until [Task.With]
-// has read the recordings. It is safe for concurrent use.
+// A Task is a list of rows in catalog and time order. It has one row per recording until [Task.With] has read the
+// recordings. It is safe for concurrent use.
 //
-// A call that narrows a task returns no error, so that calls can be chained. After a mistake it gives a
-// task with no rows, and [Task.Err], [Task.With] and package eval return the error.
+// A call that filters a task returns no error, so that calls can be chained. After an error, it gives a task with
+// no rows, and [Task.Err], [Task.With] and package eval return the error.
 type Task struct {
 	source   *source
 	listing  *listing
@@ -143,13 +142,13 @@ func (t *Task) relist(rows []Row) *Task {
 	return listed
 }
 
-// Err returns the mistake that was made in narrowing t, if any.
+// Err returns the error that occurred while t was filtered, if any.
 func (t *Task) Err() error { return t.err }
 
 // Spec returns the task's spec, with the columns and classes as the catalog spells them.
 func (t *Task) Spec() Spec { return t.source.spec }
 
-// Catalog returns the catalog that the rows come from. A view may hold only some of its recordings.
+// Catalog returns the catalog that the rows come from. A view may contain only some of its recordings.
 func (t *Task) Catalog() *dataset.Catalog { return t.source.catalog }
 
 // Len returns the number of rows.
@@ -189,11 +188,12 @@ func (t *Task) Numbers() []int {
 // Recording returns the recording that a row is part of.
 func (t *Task) Recording(r Row) dataset.Recording { return t.source.catalog.Recordings[r.Recording] }
 
-// Classes returns the sorted names that Row.Class indexes. Both sides of a fold have
-// the same list, although a side may lack the rows of a class.
+// Classes returns the sorted names that Row.Class indexes. The training and test sets of a fold have the same list,
+// even if one of them has no rows of some class.
 func (t *Task) Classes() []string { return t.listing.classes }
 
-// UnitNames returns the sorted names that Row.Unit indexes. Both sides of a fold have the same list.
+// UnitNames returns the sorted names that Row.Unit indexes. The training and test sets of a fold have the same
+// list.
 func (t *Task) UnitNames() []string { return t.listing.units }
 
 // Units returns the sorted names of the units that have rows in t.
@@ -237,13 +237,13 @@ func (t *Task) Column(name string) (values []string, index []int) {
 	return values, index
 }
 
-// Key stands for the rows of t with their samples, classes, units and features.
+// Key identifies the rows of t with their samples, classes, units and features.
 func (t *Task) Key() work.Key {
 	spec := t.source.spec
 	return work.NewKey(t.source.key, spec.Shared, spec.Targets, spec.Classes, t.listing.key(), lists.Ranges(t.picked), t.features.key)
 }
 
-// String sums the task up in a line.
+// String summarises the task in one line.
 func (t *Task) String() string {
 	if t.err != nil {
 		return "no rows: " + t.err.Error()

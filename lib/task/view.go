@@ -18,7 +18,7 @@ func (t *Task) Where(column string, values ...any) *Task {
 	return t.Matching(Conditions{column: values})
 }
 
-// Matching is Where for several columns at once.
+// Matching is like [Task.Where] for several columns at once.
 func (t *Task) Matching(conditions Conditions) *Task {
 	if len(conditions) == 0 {
 		return t
@@ -122,7 +122,7 @@ func (t *Task) Pick(indices ...int) *Task {
 
 var errOtherTask = errors.New("these rows are not from this task")
 
-// View returns the view of t that holds the rows of the parts. Each part must have been narrowed from t.
+// View returns the view of t that contains the rows of the parts. Each part must be a view of t.
 func (t *Task) View(parts ...*Task) *Task {
 	var picked []int
 	for _, part := range parts {

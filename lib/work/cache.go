@@ -21,8 +21,8 @@ import (
 	"github.com/faultlab-go/faultlab/lib"
 )
 
-// A Streamer is a value that the cache stores in parts. Whole, a large value
-// would take several times its size in gob's buffers.
+// A Streamer is a value that the cache stores in parts. If it were stored at once, a large value would need several
+// times its size in gob's buffers.
 type Streamer interface {
 	Encode(*gob.Encoder) error
 	Decode(*gob.Decoder) error
@@ -60,8 +60,8 @@ func Get(ctx context.Context, k Key, into any) bool {
 	return decoder.Decode(into) == nil
 }
 
-// Put keeps finished work. An entry appears whole or not at all, so any number of
-// runs may share the cache. A study can go on after an error, which Options.Warn is told of.
+// Put stores finished work. An entry is written atomically, so any number of runs may share the cache. A study can
+// continue after an error, which is passed to Options.Warn.
 func Put(ctx context.Context, k Key, value any) error {
 	dir := folder(ctx)
 	if dir == "" || k == Uncached {

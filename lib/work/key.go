@@ -13,13 +13,13 @@ import (
 // A Key names a piece of work by all that it depends on.
 type Key string
 
-// Uncached is the key of work that depends on code outside this library. The library's
-// own code is part of the cache's address. Other code can change, or read a variable
-// that has changed, with no sign of it in any value; so its work is always done again.
+// Uncached is the key of work that depends on code outside this library. The library's own code is part of the
+// cache's address. Other code can change, or read a variable that has changed, without a change in any value, so
+// its work is always done again.
 const Uncached Key = ""
 
-// NewKey hashes the types and values of its parts. It returns Uncached if a part holds
-// Uncached, a function, or a value of a type that is declared outside this library.
+// NewKey hashes the types and values of its parts. It returns Uncached if a part contains Uncached, a function, or
+// a value of a type that is declared outside this library.
 func NewKey(parts ...any) Key {
 	hash := sha256.New()
 	if !describe(hash, reflect.ValueOf(parts)) {

@@ -1,7 +1,6 @@
-// Package work runs the steps of a study on all cores, reports their progress,
-// and keeps finished work on disk.
+// Package work runs the steps of a study on all cores, reports their progress, and keeps finished work on disk.
 //
-// Its options travel in the context, so that every call below takes them:
+// Its options are carried by the context, so every call that gets the context uses them:
 //
 //	ctx = work.With(ctx, work.Options{Jobs: 1})
 //
@@ -17,11 +16,11 @@ import (
 
 // Options say how work is done. A field that is left empty keeps the value that the context has.
 type Options struct {
-	Jobs     int                                 // folds or recordings at a time; default: one per core
+	Jobs     int                                 // folds or recordings to process in parallel; default: one per core
 	Cache    string                              // a folder; default: [lib.CacheDir]
 	NoCache  bool                                // neither read nor write finished work
 	Progress func(stage string, done, total int) // calls do not overlap; the first of a stage has done == 0
-	Warn     func(error)                         // is told of each piece of work that could not be cached
+	Warn     func(error)                         // is called for each piece of work that could not be cached
 }
 
 type optionsKey struct{}
