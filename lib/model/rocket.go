@@ -63,7 +63,7 @@ func (r Rocket) Fit(ctx context.Context, train Data, seed uint64) (Classifier, e
 	}
 	channels := train.Channels()
 	if channels == 0 {
-		return nil, errors.New(`rocket needs features = ["raw"] and no other feature set, and all channels must have the same length`)
+		return nil, errors.New(`rocket needs features = ["raw"] alone, and all channels must have the same length`)
 	}
 	samples := len(train.X[0]) / channels
 	if samples < rocketTaps {
