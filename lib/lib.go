@@ -22,7 +22,7 @@ import (
 //
 //go:embed audit/*.go monitor/*.go task/*.go trained/*.go work/*.go
 //go:embed bearing/*.go dataset/*.go dataset/*/*.go dataset/*/*/*.go dsp/*.go eval/*.go eval/internal/infer/*.go experiment/*.go feature/*.go
-//go:embed internal/*/*.go model/*.go model/*/*.go model/*/*/*/*.go paper/*/*.go param/*.go sim/*.go wavelet/*.go
+//go:embed internal/*/*.go model/*.go model/*/*.go model/*/*/*/*.go model/*/*/*/*.s paper/*/*.go param/*.go sim/*.go wavelet/*.go
 var sources embed.FS
 
 // The modules that those packages compute with. A program's other modules must

@@ -7,9 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gomlx/gomlx/core/graph"
-
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/model/neural/internal/kernel"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -17,7 +16,7 @@ import (
 // constants are those of Kingma and Ba: β₁ = 0.9, β₂ = 0.999 and ε = 1e-8.
 type Adam struct {
 	Epochs       int     `json:"epochs"`
-	Batch        int     `json:"batch"` // rows a step, or all where there are fewer
+	Batch        int     `json:"batch"` // rows per step, or all where there are fewer
 	LearningRate float64 `json:"learning_rate"`
 }
 
@@ -49,45 +48,37 @@ func (n Network) minimise(ctx context.Context, s *session, f *fitted, train mode
 
 func (n Network) descend(ctx context.Context, s *session, f *fitted, b *batches) {
 	prog := s.program()
-	p, _ := f.pass(prog)
-	first, _ := prog.input(len(f.Weights))
-	second, _ := prog.input(len(f.Weights))
-	rate, rateValue := prog.input()
-	epsilon, epsilonValue := prog.input()
+	p, weights := f.pass(prog)
 	batch, x := f.batch(prog, b.size())
-	truth, labels := prog.input(f.classes, b.rows)
+	truth, labels := prog.Input(f.classes, b.rows)
+	strength, strengthValue := prog.Input()
 
-	var gradient, strength *Node
-	strengthValue := []float32{0}
+	var gradient *Node
 	if n.Adapts() {
-		strength, strengthValue = prog.input()
 		_, _, gradient = n.losses(p, f.logits(p, batch), truth, strength)
 	} else {
 		_, root := crossEntropy(f.logits(p, batch), truth)
 		gradient = p.gradient(root)
 	}
-	gradient = graph.AddScalar(gradient, 1e-16) // or a dead node's averages decay into slow subnormal numbers
-	// The two averages are kept as decaying sums. Dividing them by the sums of
-	// their weights, Adam's bias correction, is folded into the rate and ε.
-	first = graph.Add(graph.MulScalar(first, beta1), gradient)
-	second = graph.Add(graph.MulScalar(second, beta2), graph.Square(gradient))
-	move := graph.Mul(graph.Div(first, graph.Add(graph.Sqrt(second), epsilon)), rate)
-	prog.compile(graph.Sub(p.weights, move), first, second)
+	run, outputs := prog.Compile(gradient)
 
+	// Adam's two averages are kept as decaying sums. Its bias correction divides them by the
+	// totals of their weights, which is done here through the rate and ε.
+	first, second := kernel.Make(len(weights)), kernel.Make(len(weights))
 	var total1, total2 float64
 	steps := n.Epochs * b.count(len(b.y))
 	for epoch := 0; epoch < n.Epochs && ctx.Err() == nil; epoch++ {
 		b.deal(ctx, b.count(len(b.y)), x, func(y []int) {
 			oneHot(labels, y)
 			total1, total2 = beta1*total1+1, beta2*total2+1
-			rateValue[0] = float32(n.LearningRate * math.Sqrt(total2) / total1)
-			epsilonValue[0] = float32(adamEpsilon * math.Sqrt(total2))
+			rate, epsilon := n.LearningRate*math.Sqrt(total2)/total1, adamEpsilon*math.Sqrt(total2)
 			strengthValue[0] = float32(n.strength(float64(f.Steps) / float64(steps)))
-			prog.advance()
+			run()
+			kernel.Adam(weights, first, second, outputs[0], beta1, beta2, float32(rate), float32(epsilon))
 			f.Steps++
 		})
 	}
-	must(prog.inputs[0].ToFlatData(f.Weights))
+	copy(f.Weights, weights)
 }
 
 // settle measures the moments of the batch normalisations with the final weights.
@@ -98,11 +89,11 @@ func (f *fitted) settle(ctx context.Context, s *session, b *batches) {
 	p, _ := f.pass(prog)
 	batch, x := f.batch(prog, b.size())
 	f.logits(p, batch)
-	prog.compile(join(p.moments))
-	count, moments := b.count(min(len(b.y), enough)), make([]float32, len(f.Moments))
+	run, outputs := prog.Compile(join(p.moments))
+	count := b.count(min(len(b.y), enough))
 	b.deal(ctx, count, x, func([]int) {
-		prog.run(moments)
-		for i, m := range moments {
+		run()
+		for i, m := range outputs[0] {
 			f.Moments[i] += m / float32(count)
 		}
 	})

@@ -3,11 +3,11 @@ package neural
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -47,8 +47,8 @@ func (a Adaptation) checkTarget(train model.Data) error {
 		return nil
 	}
 	if len(train.Target) == 0 {
-		return fmt.Errorf(`adapt = %q needs unlabelled rows of the target domain, and there are none; `+
-			`use it in a study's split, or set adapt = "none"`, a.Adapt)
+		return fmt.Errorf(`adapt = %q needs unlabelled rows of the target domain, but there are none; `+
+			`a study takes them from each test fold, so run this model in a study, or set adapt = "none"`, a.Adapt)
 	}
 	if err := model.CheckRows(train.Target, len(train.X[0])); err != nil {
 		return fmt.Errorf("target %w", err)
@@ -56,12 +56,12 @@ func (a Adaptation) checkTarget(train model.Data) error {
 	return nil
 }
 
-// strength returns the weight after the given share of training. It rises from 0
+// strength returns the weight after the given fraction of training. It rises from 0
 // by DANN's schedule, so that the network learns the classes first. CORAL needs that
 // too: its paper starts from a trained network, and a covariance cannot tell when
 // the target's classes have been exchanged.
 func (a Adaptation) strength(progress float64) float64 {
-	return *a.AdaptWeight * (2/(1+math.Exp(-10*progress)) - 1)
+	return *a.AdaptWeight * (2/(1+exact.Exp(-10*progress)) - 1)
 }
 
 // ownWeights returns the first weights of DANN's domain classifier. They follow
@@ -71,10 +71,10 @@ func (a Adaptation) ownWeights(s *session, f *fitted, seed uint64) []float32 {
 		return nil
 	}
 	prog := s.program()
-	p := &Pass{graph: prog.graph, rng: param.Rand(seed, "domain weights")}
+	p := &Pass{program: prog, rng: param.Rand(seed, "domain weights")}
 	x, _ := f.batch(prog, 2)
 	f.logits(p, x)
-	p.domainLogits(graph.ScalarOne(prog.graph, x.DType()))
+	p.domainLogits(graph.ScalarOne(prog.Graph, x.DType()))
 	return p.initial[len(f.Weights):]
 }
 
@@ -91,7 +91,7 @@ func (a Adaptation) losses(p *Pass, logits, labels, strength *Node) (classes, do
 	}
 	truth := make([]float32, 4*rows)
 	oneHot(truth, append(make([]int, rows), slices.Repeat([]int{1}, rows)...))
-	domains, domainRoot := crossEntropy(p.domainLogits(strength), graph.Reshape(graph.Const(p.graph, truth), 2, -1))
+	domains, domainRoot := crossEntropy(p.domainLogits(strength), graph.Reshape(graph.Const(p.program.Graph, truth), 2, -1))
 	return classes, graph.ReduceAllMean(domains), p.gradient(graph.Add(root, domainRoot))
 }
 

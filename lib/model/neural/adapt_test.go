@@ -29,19 +29,18 @@ func adaptedObjective(s *session, f *fitted, a Adaptation, d model.Data, weight 
 	p, values := f.pass(prog)
 	batch, x := f.batch(prog, 2*rows)
 	f.standardise(x, slices.Concat(d.X, d.Target))
-	truth, labels := prog.input(f.classes, rows)
+	truth, labels := prog.Input(f.classes, rows)
 	oneHot(labels, d.Y)
-	strength, strengthValue := prog.input()
+	strength, strengthValue := prog.Input()
 	strengthValue[0] = weight
 	logits := f.logits(p, batch)
 	classes, domains, gradient := a.losses(p, logits, truth, strength)
-	prog.compile(join([]*Node{classes, domains, logits, gradient}))
+	run, outputs := prog.Compile(join([]*Node{classes, domains, logits, gradient}))
 	return func(weights []float64) measured {
 		convert(values, weights)
-		start := rows + 1 + 2*rows*f.classes
-		singles, all := make([]float32, start+len(weights)), make([]float64, start+len(weights))
-		prog.run(singles)
-		convert(all, singles)
+		run()
+		start, all := rows+1+2*rows*f.classes, make([]float64, len(outputs[0]))
+		convert(all, outputs[0])
 		return measured{stat.Mean(all[:rows], nil), all[rows], all[start:], all[rows+1 : start]}
 	}
 }

@@ -7,8 +7,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/model/neural/internal/program"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -34,7 +36,8 @@ func (f *fitted) train(seed uint64, optimise func(*session) error) (model.Classi
 		return nil, err
 	}
 	if !finite(f.Weights) || !finite(f.Moments) {
-		return nil, errors.New("the network's training diverged; lower its learning rate or rescale its features")
+		return nil, errors.New("the training diverged: some weights of the network are not finite; " +
+			"use a lower learning_rate, or rescale the features")
 	}
 	return f, nil
 }
@@ -54,7 +57,8 @@ func load(forward func(*Pass, *Node) *Node, stored []byte, features, classes int
 				return nil
 			}
 		}
-		return fmt.Errorf("the stored weights do not suit this network with %d features and %d classes", features, classes)
+		return fmt.Errorf("the stored weights do not match this network with %d features and %d classes",
+			features, classes)
 	})
 	if err != nil {
 		return nil, err
@@ -66,11 +70,11 @@ func load(forward func(*Pass, *Node) *Node, stored []byte, features, classes int
 // random weights and room for the moments.
 func (f *fitted) blank(s *session, seed uint64) (weights, moments []float32) {
 	prog := s.program()
-	p := &Pass{graph: prog.graph, rng: param.Rand(seed, "weights")}
+	p := &Pass{program: prog, rng: param.Rand(seed, "weights")}
 	x, _ := f.batch(prog, 2)
 	f.logits(p, x)
 	if p.used == 0 {
-		panic("the forward function asks for no parameters")
+		panic("the forward function has no trainable parameters; create them with p.Dense, p.Weights or p.Bias")
 	}
 	for _, m := range p.moments {
 		moments = append(moments, make([]float32, m.Shape().Size())...)
@@ -78,23 +82,24 @@ func (f *fitted) blank(s *session, seed uint64) (weights, moments []float32) {
 	return p.initial, moments
 }
 
-// batch adds to prog the input of so many standardised rows.
-func (f *fitted) batch(prog *program, rows int) (*Node, []float32) {
+// batch adds to prog the input of this number of standardised rows.
+func (f *fitted) batch(prog *program.Program, rows int) (*Node, []float32) {
 	features := len(f.Scaler.Mean)
 	if f.Channels == 0 {
-		return prog.input(rows, features)
+		return prog.Input(rows, features)
 	}
 	if rows*features > maxBatch {
-		panic(fmt.Errorf("a batch of %d windows of %d samples is above the limit of %d samples", rows, features, maxBatch))
+		panic(fmt.Errorf("a batch of %d windows of %d samples exceeds the limit of %d samples; "+
+			"use a smaller batch or shorter windows", rows, features, maxBatch))
 	}
-	return prog.input(rows, f.Channels, features/f.Channels)
+	return prog.Input(rows, f.Channels, features/f.Channels)
 }
 
 // pass adds to prog the input of the weights, set to f's, and starts a Pass on it.
-func (f *fitted) pass(prog *program) (*Pass, []float32) {
-	node, weights := prog.input(len(f.Weights))
+func (f *fitted) pass(prog *program.Program) (*Pass, []float32) {
+	node, weights := prog.Input(len(f.Weights))
 	copy(weights, f.Weights)
-	return &Pass{graph: prog.graph, weights: node}, weights
+	return &Pass{program: prog, weights: node}, weights
 }
 
 func (f *fitted) logits(p *Pass, x *Node) *Node {
@@ -102,7 +107,7 @@ func (f *fitted) logits(p *Pass, x *Node) *Node {
 	logits := f.forward(p, x)
 	got, want := logits.Shape().Dimensions, []int{x.Shape().Dim(0), f.classes}
 	if !slices.Equal(got, want) {
-		panic(fmt.Errorf("the forward function returns the shape %v; want %v, rows by classes", got, want))
+		panic(fmt.Errorf("the forward function returns the shape %v, but it must be %v (rows by classes)", got, want))
 	}
 	return logits
 }
@@ -123,23 +128,22 @@ func (f *fitted) Predict(x [][]float64) (model.Prediction, error) {
 	}
 	scores := lists.Matrix(len(x), f.classes)
 	err := inSession(func(s *session) error {
-		// GoMLX picks kernels by shape, so one fixed shape keeps a row's bits from
+		// GoMLX picks its own kernels by shape, so one fixed shape keeps a row's bits from
 		// depending on how many rows come with it.
 		const rows = 16
 		prog := s.program()
 		p, _ := f.pass(prog)
 		p.stored = f.Moments
 		batch, values := f.batch(prog, rows)
-		prog.compile(f.logits(p, batch))
-		logits := make([]float32, rows*f.classes)
+		run, logits := prog.Compile(f.logits(p, batch))
 		for start := 0; start < len(x); start += rows {
 			end := min(start+rows, len(x))
 			f.standardise(values, x[start:end])
-			prog.run(logits)
+			run()
 			for i := start; i < end; i++ {
-				row := logits[(i-start)*f.classes:][:f.classes]
+				row := logits[0][(i-start)*f.classes:][:f.classes]
 				if !finite(row) {
-					return fmt.Errorf("row %d is so far from the training rows that the network overflows", i+1)
+					return fmt.Errorf("row %d is so far from the training rows that its scores overflow", i+1)
 				}
 				softmax(scores[i], row)
 			}
@@ -155,7 +159,7 @@ func (f *fitted) Predict(x [][]float64) (model.Prediction, error) {
 func softmax(dst []float64, logits []float32) {
 	top, total := float64(slices.Max(logits)), 0.0
 	for i, v := range logits {
-		dst[i] = math.Exp(float64(v) - top)
+		dst[i] = exact.Exp(float64(v) - top)
 		total += dst[i]
 	}
 	for i := range dst {

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/optimize"
+	"github.com/faultlab-go/faultlab/lib/internal/exact"
 
 	"github.com/faultlab-go/faultlab/lib/model"
 	"github.com/faultlab-go/faultlab/lib/param"
@@ -17,7 +17,7 @@ import (
 type LBFGS struct {
 	Nodes      int `json:"nodes"`      // in the hidden layer
 	Iterations int `json:"iterations"` // at most
-	// Validation is the share of each class's training rows that is set aside to
+	// Validation is the fraction of each class's training rows that is set aside to
 	// stop early, or 0. Training ends once their loss has not fallen for Patience
 	// iterations, and keeps the weights with the lowest.
 	Validation  *float64 `json:"validation"`
@@ -66,40 +66,37 @@ func (l LBFGS) forward(p *Pass, x *Node) *Node {
 	return p.Dense(ReLU(p.Dense(x, l.Nodes)), p.Classes)
 }
 
-// minimise steps gonum's method itself, as optimize.Minimize would pass every
-// evaluation between goroutines.
 func (l LBFGS) minimise(ctx context.Context, s *session, f *fitted, train model.Data, seed uint64) error {
 	fit, held := l.cut(train, seed)
-	loss := f.objective(s, fit, true)
-	at := &optimize.Location{X: make([]float64, len(f.Weights)), Gradient: make([]float64, len(f.Weights))}
-	convert(at.X, f.Weights)
-	at.F = loss(at.X, at.Gradient)
-	if !(at.F < math.Inf(1)) {
-		return errors.New("the features overflow the network; standardise them")
-	}
-
-	// With no rows set aside, the best weights are the latest.
-	judge := func() float64 { return at.F }
+	var validation func(weights, gradient []float64) float64
 	if len(held.X) > 0 {
-		validation := f.objective(s, held, false)
-		judge = func() float64 { return validation(at.X, nil) }
+		validation = f.objective(s, held, false)
 	}
-	best, stale := math.Inf(1), 0
+	start := make([]float64, len(f.Weights))
+	convert(start, f.Weights)
+	method := exact.LBFGS{Loss: f.objective(s, fit, true), Search: &weakWolfe{}, Memory: 10}
 
-	method := optimize.LinesearchMethod{NextDirectioner: &optimize.LBFGS{Store: 10}, Linesearcher: &weakWolfe{}}
-	// An error from the method means that it finds no lower point, which is the end.
-	for op, err := method.Init(at); err == nil && ctx.Err() == nil; op, err = method.Iterate(at) {
-		if op != optimize.MajorIteration {
-			at.F = loss(at.X, at.Gradient)
+	best, stale := math.Inf(1), 0
+	f.Steps = -1 // the starting point comes first
+	for at := range method.Steps(start) {
+		f.Steps++
+		if !(at.F < math.Inf(1)) {
+			return errors.New("the features are too large for the network; set standardise = true")
+		}
+		if f.Steps == 0 {
 			continue
 		}
-		f.Steps++
+		score := at.F // with no rows set aside, the best weights are the latest
+		if validation != nil {
+			score = validation(at.X, nil)
+		}
 		stale++
-		if score := judge(); score < best {
+		if score < best {
 			best, stale = score, 0
 			convert(f.Weights, at.X)
 		}
-		if f.Steps == l.Iterations || stale == l.Patience || at.F < tolerance || !slices.ContainsFunc(at.Gradient, steep) {
+		converged := at.F < tolerance || !slices.ContainsFunc(at.Gradient, steep)
+		if converged || f.Steps == l.Iterations || stale == l.Patience || ctx.Err() != nil {
 			break
 		}
 	}
@@ -139,20 +136,21 @@ func (f *fitted) objective(s *session, data model.Data, withGradient bool) func(
 	p, values := f.pass(prog)
 	batch, x := f.batch(prog, len(data.X))
 	f.standardise(x, data.X)
-	truth, labels := prog.input(f.classes, len(data.X))
+	truth, labels := prog.Input(f.classes, len(data.X))
 	oneHot(labels, data.Y)
-	losses, slopes := make([]float32, len(data.X)), []float32(nil)
 	loss, root := crossEntropy(f.logits(p, batch), truth)
+	wanted := []*Node{loss}
 	if withGradient {
-		slopes = make([]float32, len(values))
-		prog.compile(loss, p.gradient(root))
-	} else {
-		prog.compile(loss)
+		wanted = append(wanted, p.gradient(root))
 	}
+	run, outputs := prog.Compile(wanted...)
 	return func(weights, gradient []float64) float64 {
 		convert(values, weights)
-		prog.run(losses, slopes)
-		convert(gradient, slopes)
+		run()
+		if withGradient {
+			convert(gradient, outputs[1])
+		}
+		losses := outputs[0]
 		total := 0.0
 		for _, v := range losses {
 			total += float64(v)

@@ -49,7 +49,8 @@ func (n Network) Fit(ctx context.Context, train model.Data, seed uint64) (model.
 	if n.Raw {
 		f.Channels = train.Channels()
 		if f.Channels == 0 {
-			return nil, errors.New(`this network needs features = ["raw"] alone, with channels of equal length`)
+			return nil, errors.New(`this network needs features = ["raw"] with no other feature set, ` +
+				`and channels of equal length`)
 		}
 		f.Scaler = channelScaler(train.X, f.Channels)
 	} else {

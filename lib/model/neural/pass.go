@@ -5,12 +5,13 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/ml/layers/activation"
+
+	"github.com/faultlab-go/faultlab/lib/model/neural/internal/program"
 )
 
 // A Node is a value in a GoMLX graph.
@@ -21,7 +22,7 @@ type Node = graph.Node
 type Pass struct {
 	Classes int // the number of logits to return for each row
 
-	graph   *graph.Graph
+	program *program.Program
 	weights *Node // every parameter, end to end; nil while they are first drawn
 	used    int
 	params  []*Node
@@ -31,7 +32,7 @@ type Pass struct {
 	rng     *rand.Rand
 	initial []float32
 
-	// Each batch normalisation has a mean and a mean square a channel. In
+	// Each batch normalisation has a mean and a mean square per channel. In
 	// training they are the batch's own; in prediction they are stored.
 	moments []*Node
 	stored  []float32
@@ -55,13 +56,13 @@ func (p *Pass) parameter(dims []int, draw func() float32) *Node {
 	start := p.used
 	p.used += shape.Size()
 	if p.used > maxWeights {
-		panic(fmt.Errorf("it has more than %d weights", maxWeights))
+		panic(fmt.Errorf("the limit is %d weights; use fewer nodes, fewer features or shorter windows", maxWeights))
 	}
 	if p.weights == nil {
 		for range shape.Size() {
 			p.initial = append(p.initial, draw())
 		}
-		return graph.Parameter(p.graph, fmt.Sprint("weights", start), shape)
+		return graph.Parameter(p.program.Graph, fmt.Sprint("weights", start), shape)
 	}
 	param := graph.Reshape(graph.Slice(p.weights, graph.AxisRange(start, p.used)), dims...)
 	p.params = append(p.params, param)
@@ -70,15 +71,7 @@ func (p *Pass) parameter(dims []int, draw func() float32) *Node {
 
 // Dense is a fully connected layer from x, of shape [rows, inputs], to n nodes.
 func (p *Pass) Dense(x *Node, n int) *Node {
-	// GoMLX's convolution beats its product of small matrices, as it needs no
-	// transposes for the gradient. It is quickest with whole tiles of 16 nodes.
-	rows, inputs := x.Shape().Dim(0), x.Shape().Dim(1)
-	kernel := pad(p.Weights(1, inputs, n), 0, -n&15)
-	y := graph.Convolve(graph.Reshape(x, 1, rows, inputs), kernel).NoPadding().Done()
-	if n%16 != 0 {
-		y = graph.SliceAxis(y, 2, graph.AxisRange(0, n))
-	}
-	return graph.Add(graph.Reshape(y, rows, n), p.Bias(0, n))
+	return graph.Add(graph.MatMul(x, p.Weights(x.Shape().Dim(1), n)), p.Bias(0, n))
 }
 
 // Features marks x, whose first axis is the rows, as the features that adapt = "dann"
@@ -88,16 +81,6 @@ func (p *Pass) Features(x *Node) *Node {
 	return x
 }
 
-// pad adds zeros before and after the last axis of x.
-func pad(x *Node, before, after int) *Node {
-	if before == 0 && after == 0 {
-		return x
-	}
-	axes := make([]compute.PadAxis, x.Rank())
-	axes[x.Rank()-1] = compute.PadAxis{Start: before, End: after}
-	return graph.Pad(x, graph.ScalarZero(x.Graph(), x.DType()), axes...)
-}
-
 // ReLU returns max(x, 0).
 func ReLU(x *Node) *Node { return activation.Relu(x) }
 
@@ -105,33 +88,33 @@ func ReLU(x *Node) *Node { return activation.Relu(x) }
 // trained gain and bias. Use it in place of GoMLX's own layer, whose gradients
 // are wrong on the Go backend.
 func (p *Pass) BatchNorm(x *Node) *Node {
-	rows := byChannel(x)
-	mean, square := p.measure(rows)
-	n := rows.Shape().Dim(1)
-	return graph.Reshape(normalise(rows, mean, square, p.Bias(1, n), p.Bias(0, n)), x.Shape().Dimensions...)
+	rows := graph.Reshape(x, -1, x.Shape().Dim(-1))
+	scale, shift := p.normalisation(graph.ReduceSum(rows, 0), graph.ReduceSum(graph.Square(rows), 0), rows.Shape().Dim(0))
+	return graph.ReshapeWithShape(graph.Add(graph.Mul(rows, scale), shift), x.Shape())
 }
 
-// byChannel flattens all axes but the last.
-func byChannel(x *Node) *Node { return graph.Reshape(x, -1, x.Shape().Dim(-1)) }
-
-// measure returns the mean and mean square by which to normalise each column of x.
-func (p *Pass) measure(x *Node) (mean, square *Node) {
-	if p.stored != nil {
-		n := x.Shape().Dim(1)
-		mean, square = graph.Const(p.graph, [][]float32{p.stored[:n]}), graph.Const(p.graph, [][]float32{p.stored[n : 2*n]})
-		p.stored = p.stored[2*n:]
-		return mean, square
-	}
-	mean, square = graph.ReduceAndKeep(x, graph.ReduceMean, 0), graph.ReduceAndKeep(graph.Square(x), graph.ReduceMean, 0)
-	p.moments = append(p.moments, mean, square)
-	return mean, square
-}
-
-func normalise(x, mean, square, gain, bias *Node) *Node {
+// normalisation returns the scale and shift of a batch normalisation, of shape [1, channels].
+// It is given the sum and the sum of squares of each channel's values, and their number.
+func (p *Pass) normalisation(sum, squares *Node, count int) (scale, shift *Node) {
 	const epsilon = 1e-5
+	gain, bias := p.Bias(1, sum.Shape().Size()), p.Bias(0, sum.Shape().Size())
+	mean, square := p.moment(sum, count), p.moment(squares, count)
 	variance := ReLU(graph.Sub(square, graph.Square(mean))) // rounding may leave it below zero
-	scale := graph.Mul(gain, graph.Rsqrt(graph.AddScalar(variance, epsilon)))
-	return graph.Add(graph.Mul(x, scale), graph.Sub(bias, graph.Mul(mean, scale)))
+	scale = graph.Mul(gain, graph.Rsqrt(graph.AddScalar(variance, epsilon)))
+	return scale, graph.Sub(bias, graph.Mul(mean, scale))
+}
+
+// moment returns sum divided by count in training, and the next stored moment in prediction.
+func (p *Pass) moment(sum *Node, count int) *Node {
+	if p.stored != nil {
+		n := sum.Shape().Size()
+		moment := graph.Const(p.program.Graph, [][]float32{p.stored[:n]})
+		p.stored = p.stored[n:]
+		return moment
+	}
+	moment := graph.DivScalar(graph.Reshape(sum, 1, -1), count)
+	p.moments = append(p.moments, moment)
+	return moment
 }
 
 // crossEntropy returns each row's loss, given one-hot labels of shape [classes,
@@ -139,7 +122,7 @@ func normalise(x, mean, square, gain, bias *Node) *Node {
 // added to that root, but it must not be scaled.
 func crossEntropy(logits, labels *Node) (losses, root *Node) {
 	const floor = -40                        // smaller odds do not count, and would lead to slow subnormal numbers
-	shifted := graph.Transpose(logits, 0, 1) // GoMLX reduces the first axis far faster
+	shifted := graph.Transpose(logits, 0, 1) // the rows then fill the lanes of a vector
 	shifted = graph.Sub(shifted, graph.ReduceAndKeep(shifted, graph.ReduceMax, 0))
 	odds := graph.Exp(graph.MaxScalar(shifted, floor))
 	total := graph.ReduceAndKeep(odds, graph.ReduceSum, 0)

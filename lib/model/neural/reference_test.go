@@ -1,7 +1,6 @@
 package neural
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -90,7 +89,9 @@ func TestAgainstPyTorch(t *testing.T) {
 				}
 
 				convert(f.Weights, weights)
-				must(param.Filled(Network{Epochs: 3, Batch: 6}).minimise(context.Background(), s, f, d, 1))
+				if err := param.Filled(Network{Epochs: 3, Batch: 6}).minimise(t.Context(), s, f, d, 1); err != nil {
+					t.Fatal(err)
+				}
 				if got := predict(t, f, d.X).Scores; !floats.EqualApprox(slices.Concat(got...), slices.Concat(want.Trained...), tolerance) {
 					t.Errorf("after training the probabilities are %v; want %v", got, want.Trained)
 				}

@@ -1,5 +1,5 @@
-// Package pin makes GoMLX compute with AVX2 on x86-64 and with NEON on arm64,
-// since kernels of another width add in another order and give other bits.
+// Package pin keeps GoMLX's own kernels to AVX2 on x86-64 and to NEON on arm64,
+// since its kernels of another width add in another order and give other bits.
 //
 // GoMLX and the standard simd package read the environment as they initialise.
 // Go initialises, of the packages whose imports are done, the one whose path
@@ -8,5 +8,5 @@
 package pin
 
 // Problem says why this build or processor cannot run the networks, and how to
-// mend that. It is empty where they can run.
+// fix that. It is empty where they can run.
 var Problem = pin()
