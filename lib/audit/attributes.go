@@ -39,11 +39,13 @@ func (a *auditor) attributes() []string {
 }
 
 func rateConfound(t *task.Task) []Finding {
-	separated := separationByCell(t, func(r task.Row) string { return strconv.FormatFloat(traceOf(t, r, 0).Rate, 'g', 3, 64) })
+	rate := func(r task.Row) string { return strconv.FormatFloat(traceOf(t, r, 0).Rate, 'g', 3, 64) }
+	separated := separationByCell(t, rate)
 	if separated == nil {
 		return nil
 	}
-	f := Finding{Check: attributeCheck, Level: Confound, Detail: "rate " + separated.String(), Fix: "record every class at the same rate"}
+	f := Finding{Check: attributeCheck, Level: Confound, Detail: "rate " + separated.String(),
+		Fix: "record every class at the same rate"}
 	if t.Spec().Rate > 0 {
 		f.Level = Warning
 		f.Fix = "the study resamples the recordings, but the filters of the recorder may still differ; " +
@@ -103,7 +105,9 @@ func restates(t *task.Task, value func(task.Row) string, separated []string) boo
 	ofSeparated := lists.Filter(rows, func(r task.Row) bool { return slices.Contains(separated, t.Classes()[r.Class]) })
 	others := lists.Filter(rows, func(r task.Row) bool { return !slices.Contains(separated, t.Classes()[r.Class]) })
 	oneEach := func(rows []task.Row) bool { return pairs(rows) == len(lists.Keys(rows, classOf)) }
-	named := !slices.ContainsFunc(ofSeparated, func(r task.Row) bool { return !strings.Contains(value(r), t.Classes()[r.Class]) })
+	named := !slices.ContainsFunc(ofSeparated, func(r task.Row) bool {
+		return !strings.Contains(value(r), t.Classes()[r.Class])
+	})
 	return pairs(rows) == len(lists.Keys(rows, value)) || named || oneEach(ofSeparated) || oneEach(others)
 }
 

@@ -88,7 +88,8 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 	a := &auditor{task: t, features: features}
 	revealingColumns := a.revealingColumns()
 	stop = Refusal(revealingColumns)
-	found = slices.Concat(revealingColumns, loneClasses(t), a.confounds(t), levels(t), faultyChannels(t), doubtfulFiles(t), MixedRates(t))
+	found = slices.Concat(revealingColumns, loneClasses(t), a.confounds(t), levels(t),
+		faultyChannels(t), doubtfulFiles(t), MixedRates(t))
 	copies := a.copies()
 	if len(copies) > 0 {
 		found = append(found, Finding{Check: "copies", Level: Leak, Fix: dropCopies,
@@ -103,7 +104,8 @@ func Check(t *task.Task, features []*task.Task, splits []Split) (found []Finding
 	for _, s := range splits {
 		own := leaks(s.Task, s.Folds)
 		if len(own) > 0 && len(features) > 0 {
-			own = append(own, distanceRatio(s.Folds[0].Train.WithFeaturesOf(features[0]), s.Folds[0].Test.WithFeaturesOf(features[0]))...)
+			train, test := s.Folds[0].Train.WithFeaturesOf(features[0]), s.Folds[0].Test.WithFeaturesOf(features[0])
+			own = append(own, nearness(train, test)...)
 		}
 		for i := range own {
 			own[i].Expected = hasHonest && !s.NewUnits

@@ -112,7 +112,7 @@ func TestNearness(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found := distanceRatio(s.Pick(0, 2, 4, 6), s.Pick(1, 3, 5))
+	found := nearness(s.Pick(0, 2, 4, 6), s.Pick(1, 3, 5))
 	if !slices.ContainsFunc(found, func(f Finding) bool { return strings.Contains(f.Detail, "4.0 times") }) {
 		t.Errorf("got %v", found)
 	}

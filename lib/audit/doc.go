@@ -16,7 +16,7 @@
 // # Names
 //
 // A column that repeats the label looks the same as a day on which all the faulty units were
-// recorded. So the name of the column decides; names.go lists the words. If a column that no model
+// recorded. So the name of the column decides; names.go and package naming list the words. If a column that no model
 // reads reveals the class, the finding is:
 //
 //   - a confound, for an operating condition (rpm, speed, load, torque, temperature);

@@ -41,11 +41,11 @@ func leaks(t *task.Task, folds []task.Fold) []Finding {
 	return found
 }
 
-// distanceRatio measures how much nearer a fold's test rows lie to training than they would
+// nearness measures how much nearer a fold's test rows lie to training than they would
 // with their own unit held out: the median, over test rows, of the distance to the nearest
 // row of another unit divided by that to the nearest row of any. It reads standardised
 // features, and an even sample of a large table.
-func distanceRatio(trainRows, testRows *task.Task) []Finding {
+func nearness(trainRows, testRows *task.Task) []Finding {
 	const mostTest, mostTrain, mostColumns = 200, 20_000, 64
 	columns := spaced(len(trainRows.Columns()), mostColumns)
 	sample := func(t *task.Task, most int) model.Data {

@@ -60,7 +60,7 @@ func TestTrainOnChosenValues(t *testing.T) {
 		"0>2":                    {Train: []string{"0"}, Test: []string{"2"}},
 		"in both train and test": {Train: []string{"0"}, Test: []string{"0"}},
 		"none is left to test":   {Train: []string{"0", "1", "2"}},
-		"use only one of":     {Train: []string{"0"}, Folds: 2},
+		"use only one of":        {Train: []string{"0"}, Folds: 2},
 	} {
 		h.Column = "load"
 		p, err := Cut(rows, h, 1)

@@ -49,12 +49,12 @@ func TestOneListedFoldCanBeTuned(t *testing.T) {
 
 func TestListedMistakes(t *testing.T) {
 	for want, split := range map[string]Splitter{
-		"at least one round":     Listed{},
-		"no fold":      Listed{Rounds: [][][]string{{}}},
-		"0 test rows":  Listed{Rounds: [][][]string{{{}}}},
-		"a09":          Listed{Rounds: [][][]string{{{"a00"}}, {{"a09"}}}},
-		"tested twice": Listed{Rounds: [][][]string{{{"a00"}, {"a00"}}}},
-		"cannot be used together":      Split{Splitter: Listed{Rounds: [][][]string{{{"a00"}}}}, Rounds: 2},
+		"at least one round":      Listed{},
+		"no fold":                 Listed{Rounds: [][][]string{{}}},
+		"0 test rows":             Listed{Rounds: [][][]string{{{}}}},
+		"a09":                     Listed{Rounds: [][][]string{{{"a00"}}, {{"a09"}}}},
+		"tested twice":            Listed{Rounds: [][][]string{{{"a00"}, {"a00"}}}},
+		"cannot be used together": Split{Splitter: Listed{Rounds: [][][]string{{{"a00"}}}}, Rounds: 2},
 	} {
 		_, err := Cut(tasktest.Fleet([]int{3, 3}, 2, 0), split, 1)
 		if err == nil || !strings.Contains(err.Error(), want) {

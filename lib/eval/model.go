@@ -79,7 +79,7 @@ func (m Model) complete() (Model, error) {
 	case m.Rounds < 0:
 		err = errors.New("rounds must be at least 1")
 	case len(m.Points) != len(m.Grid):
-		err = errors.New("Points must have one item for each item of Grid")
+		err = errors.New("the fields Points and Grid must have the same length")
 	}
 	if err != nil {
 		return m, fmt.Errorf("model %s: %w", m.Name, err)

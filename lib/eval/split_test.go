@@ -121,14 +121,14 @@ func TestApart(t *testing.T) {
 
 func TestBadSplits(t *testing.T) {
 	for want, split := range map[string]Splitter{
-		"use only one of": HoldOut{Folds: 2, TestShare: 0.5},
-		"at least 2":         HoldOut{Folds: 1},
-		"that many values":     HoldOut{Folds: 7},
-		`no column "lode"`:   HoldOut{Column: "lode"},
-		"limit":              Split{Rounds: MaxFolds},
-		"cannot draw":        Draw{Train: Counts{"a": 99}},
-		"values are: 0, 1":   Split{Where: task.Conditions{"load": 2}},
-		"Overlaps":           Split{Overlap: new(0.5)},
+		"use only one of":  HoldOut{Folds: 2, TestShare: 0.5},
+		"at least 2":       HoldOut{Folds: 1},
+		"that many values": HoldOut{Folds: 7},
+		`no column "lode"`: HoldOut{Column: "lode"},
+		"limit":            Split{Rounds: MaxFolds},
+		"cannot draw":      Draw{Train: Counts{"a": 99}},
+		"values are: 0, 1": Split{Where: task.Conditions{"load": 2}},
+		"Overlaps":         Split{Overlap: new(0.5)},
 	} {
 		if _, err := Cut(tasktest.Fleet([]int{3, 3}, 2, 0), split, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -105,16 +105,16 @@ func TestGaterIgnoresChunkingAndStaysSmall(t *testing.T) {
 
 func TestBoardNamesWhatIsWrong(t *testing.T) {
 	for want, spoil := range map[string]func(*Board, *Window){
-		"is not an edge":              func(b *Board, _ *Window) { b.Item.To = "out" },
-		"needs the channel door":  func(b *Board, _ *Window) { b.Gates[0].To = "door+" },
-		"needs the channel amps":  func(b *Board, _ *Window) { b.Gates[1].Channels[0] = "amps" },
-		"needs the rate":          func(_ *Board, w *Window) { w.Channels[2].Rate = 0 },
-		"one channel stops":       func(_ *Board, w *Window) { w.Channels[2].Samples = nil },
-		"0 of 0 items":            func(_ *Board, w *Window) { clear(w.Channels[0].Samples) },
-		"the edge out- followed by the edge in+":    func(b *Board, _ *Window) { b.Gates[0].Span = Span{"out-", "in+"} },
-		"give it a time":          func(b *Board, _ *Window) { b.Gates[1].Use = nil },
-		"more than one indicator": func(b *Board, _ *Window) { b.Gates[1].Time = "transit" },
-		"no statistic":            func(b *Board, _ *Window) { b.Bundle[0] = "mode" },
+		"is not an edge":                         func(b *Board, _ *Window) { b.Item.To = "out" },
+		"needs the channel door":                 func(b *Board, _ *Window) { b.Gates[0].To = "door+" },
+		"needs the channel amps":                 func(b *Board, _ *Window) { b.Gates[1].Channels[0] = "amps" },
+		"needs the rate":                         func(_ *Board, w *Window) { w.Channels[2].Rate = 0 },
+		"one channel stops":                      func(_ *Board, w *Window) { w.Channels[2].Samples = nil },
+		"0 of 0 items":                           func(_ *Board, w *Window) { clear(w.Channels[0].Samples) },
+		"the edge out- followed by the edge in+": func(b *Board, _ *Window) { b.Gates[0].Span = Span{"out-", "in+"} },
+		"give it a time":                         func(b *Board, _ *Window) { b.Gates[1].Use = nil },
+		"more than one indicator":                func(b *Board, _ *Window) { b.Gates[1].Time = "transit" },
+		"no statistic":                           func(b *Board, _ *Window) { b.Bundle[0] = "mode" },
 	} {
 		b, w := conveyorBoard(), conveyor(".##...........", "....##........")
 		spoil(&b, &w)

@@ -67,6 +67,7 @@ func (v *View) terms() (terms []field) {
 			"one such division"},
 		field{"honest, leaky", "a score is leaky if a fold has the same unit in both training and test; it is honest " +
 			"if it is neither leaky nor confounded"},
+		field{"confounded", "a score is confounded if something other than the fault reveals the class"},
 		field{"chance", "the best score of a guess that ignores the data"},
 		field{"p (Holm)", "the p-value, corrected by Holm's method for making several tests at once"})
 }
