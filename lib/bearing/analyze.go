@@ -58,7 +58,7 @@ func DefaultMethod() Method {
 // Validate bounds the settings.
 func (m Method) Validate() error {
 	if m.Harmonics < 1 || m.Harmonics > maxHarmonics || !(m.Slip >= 0 && m.Slip <= 0.1) {
-		return fmt.Errorf("harmonics is %d and slip %g; want 1 to 10, and 0 to 0.1", m.Harmonics, m.Slip)
+		return fmt.Errorf("harmonics is %d and slip is %g; expected 1 to 10, and 0 to 0.1", m.Harmonics, m.Slip)
 	}
 	return errors.Join(
 		param.Within("strong_slip", m.StrongSlip, 0, 0.1),
@@ -228,18 +228,25 @@ func (m Method) analyze(x []float64, rate, shaft float64, o Orders) Analysis {
 
 func checkSignal(x []float64, rate, rpm, order float64) error {
 	if !(rate > 0 && rate <= 1e8 && rpm >= 1 && rpm <= 1e6) {
-		return fmt.Errorf("the rate is %g Hz and the speed %g rpm; want a rate above 0 and up to 100 MHz, and 1 to 1,000,000 rpm", rate, rpm)
+		return fmt.Errorf("the rate is %g Hz and the speed is %g rpm; "+
+			"expected a rate above 0 and up to 100 MHz, and 1 to 1,000,000 rpm", rate, rpm)
 	}
 	if len(x) > MaxSamples {
-		return fmt.Errorf("the signal has %d samples, and the limit is %d: take a part of it at a steady speed", len(x), MaxSamples)
+		return fmt.Errorf("the signal has %d samples, and the limit is %d: take a part of it at a steady speed",
+			len(x), MaxSamples)
 	}
-	if knock := order * rpm / 60; rate < 6*knock {
-		return fmt.Errorf("a rate of %g Hz is too low to show knocks at %.4g Hz: it takes %.0f Hz or more", rate, knock, math.Ceil(6*knock))
+	impacts := order * rpm / 60
+	if rate < 6*impacts {
+		return fmt.Errorf("a rate of %g Hz is too low to show impacts at %.4g Hz: record at %.0f Hz or more",
+			rate, impacts, math.Ceil(6*impacts))
 	}
-	if turns := float64(len(x)) / rate * rpm / 60; turns < minTurns {
-		return fmt.Errorf("%d samples at %g Hz hold %.2g turns of the shaft at %g rpm; it takes %d or more", len(x), rate, turns, rpm, minTurns)
+	turns := float64(len(x)) / rate * rpm / 60
+	if turns < minTurns {
+		return fmt.Errorf("%d samples at %g Hz contain %.2g turns of the shaft at %g rpm, but %d are needed",
+			len(x), rate, turns, rpm, minTurns)
 	}
-	if i := slices.IndexFunc(x, func(v float64) bool { return !(math.Abs(v) < 1e300) }); i >= 0 {
+	i := slices.IndexFunc(x, func(v float64) bool { return !(math.Abs(v) < 1e300) })
+	if i >= 0 {
 		return fmt.Errorf("sample %d is %g", i+1, x[i])
 	}
 	if floats.Max(x) == floats.Min(x) {

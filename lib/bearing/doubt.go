@@ -54,7 +54,7 @@ func (a Analysis) blindSpots() (doubts []doubt) {
 	if a.Bandwidth < healthyBandwidth {
 		doubts = append(doubts, doubt{
 			level:  certain,
-			what:   fmt.Sprintf("the recording holds nothing above %.0f Hz, and a fault may show only above that", a.Bandwidth),
+			what:   fmt.Sprintf("the recording contains nothing above %.0f Hz, and a fault may show only above that", a.Bandwidth),
 			advice: "record acceleration at 10 kHz or more, with a sensor and a filter that pass 4 kHz",
 		})
 	}

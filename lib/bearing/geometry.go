@@ -105,7 +105,7 @@ func parseGeometry(text string) (Orders, error) {
 		return Orders{}, err
 	}
 	if !(v[0] == math.Trunc(v[0]) && v[0] >= 3 && v[0] <= 100 && v[1] > 0 && v[1] < v[2] && v[3] >= 0 && v[3] <= 90) {
-		return Orders{}, fmt.Errorf("no bearing has the geometry %q: want 3 to 100 balls, a ball diameter below the pitch diameter and an angle from 0 to 90 degrees", text)
+		return Orders{}, fmt.Errorf("no bearing has the geometry %q: expected 3 to 100 balls, a ball diameter below the pitch diameter and an angle from 0 to 90 degrees", text)
 	}
 	o := Geometry{int(v[0]), v[1], v[2], v[3]}.Orders()
 	return o, o.Validate()
@@ -126,7 +126,7 @@ func fourNumbers(text, form string) (v [4]float64, err error) {
 		v[i], err = strconv.ParseFloat(fields[i], 64)
 	}
 	if err != nil || len(fields) != len(v) {
-		return v, fmt.Errorf("%q is not %s: want four numbers, with decimal points", text, form)
+		return v, fmt.Errorf("%q is not %s: expected four numbers, with decimal points", text, form)
 	}
 	return v, nil
 }

@@ -143,7 +143,7 @@ func (e Evidence) convincing() bool {
 func (a Analysis) describe(e Evidence) string {
 	text := fmt.Sprintf("lines at the harmonics of %.1f Hz are %.1f dB above the noise", e.Found, e.Score)
 	if a.Inferred {
-		text += fmt.Sprintf("; they fit if the speed is %.0f rpm, which no line of the shaft confirms", a.RPM)
+		text += fmt.Sprintf("; they fit if the speed is %.0f rpm, but no line of the shaft confirms that", a.RPM)
 	}
 	return text
 }

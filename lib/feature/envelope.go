@@ -73,7 +73,7 @@ type Envelope struct {
 	Strength *bool `json:"strength"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the settings of the fields that are left zero.
 func (Envelope) Defaults() any {
 	m := bearing.DefaultMethod()
 	return Envelope{
@@ -149,14 +149,14 @@ type EnvelopePeaks struct {
 	Harmonics int      `json:"harmonics"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the settings of the fields that are left zero.
 func (EnvelopePeaks) Defaults() any { return EnvelopePeaks{Low: new(500.0), High: 6000, Harmonics: 5} }
 
 // Validate bounds the settings.
 func (p EnvelopePeaks) Validate() error {
 	p = param.Filled(p)
 	if *p.Low < 0 || p.High <= *p.Low || p.Harmonics < 1 || p.Harmonics > 50 {
-		return errors.New("want 0 ≤ low_hz < high_hz, and 1 to 50 harmonics")
+		return errors.New("expected 0 ≤ low_hz < high_hz, and 1 to 50 harmonics")
 	}
 	return nil
 }
@@ -183,7 +183,7 @@ func (p EnvelopePeaks) Extract(dst []float64, w Window) ([]float64, error) {
 	}
 	for _, c := range w.Channels {
 		if *p.Low >= c.Rate/2 {
-			return dst, fmt.Errorf("channel %s holds nothing above low_hz = %g, at a rate of %g Hz", c.Name, *p.Low, c.Rate)
+			return dst, fmt.Errorf("channel %s contains nothing above low_hz = %g, at a rate of %g Hz", c.Name, *p.Low, c.Rate)
 		}
 		n := float64(len(c.Samples))
 		coeff := dsp.FFT(nil, dsp.Envelope(c.Samples, c.Rate, *p.Low, p.High))

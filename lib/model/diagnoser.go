@@ -27,17 +27,17 @@ type Diagnoser struct {
 	Baseline bool `json:"baseline"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the settings of the fields that are left zero.
 func (Diagnoser) Defaults() any { return Diagnoser{Unsure: "faulty"} }
 
 // Validate checks the settings.
 func (d Diagnoser) Validate() error {
 	d = param.Filled(d)
 	if d.Unsure != "healthy" && d.Unsure != "faulty" {
-		return fmt.Errorf("unsure is %q; want healthy or faulty", d.Unsure)
+		return fmt.Errorf("unsure is %q; expected healthy or faulty", d.Unsure)
 	}
 	if d.Baseline && d.FitLimits {
-		return errors.New("baseline and fit_limits exclude each other")
+		return errors.New("baseline and fit_limits cannot be used together")
 	}
 	return nil
 }
@@ -183,7 +183,7 @@ func (Diagnoser) Load(stored []byte, features, classes int) (Classifier, error) 
 	err := json.Unmarshal(stored, &r)
 	err = errors.Join(err, CheckRows(r.Baseline, features))
 	if err == nil && (features != r.width() || classes < 2 || len(r.Classes) != classes || r.Sound < 0 || r.Sound >= classes) {
-		err = fmt.Errorf("the stored rules do not suit %d features and %d classes", features, classes)
+		err = fmt.Errorf("the stored rules do not match %d features and %d classes", features, classes)
 	}
 	return r, err
 }

@@ -31,7 +31,7 @@ type Envelope struct {
 	Ridge float64 `json:"ridge"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the settings of the fields that are left zero.
 func (Envelope) Defaults() any { return Envelope{Ridge: 1} }
 
 // Validate bounds the settings.
@@ -192,7 +192,7 @@ func (Envelope) Load(stored []byte, features, classes int) (Classifier, error) {
 		return nil, err
 	}
 	if classes < 1 || len(m.Weights) != classes || CheckRows(m.Weights, features+1) != nil {
-		return nil, fmt.Errorf("the stored weights do not suit %d features and %d classes", features, classes)
+		return nil, fmt.Errorf("the stored weights do not match %d features and %d classes", features, classes)
 	}
 	return m, m.Scaler.Check(features)
 }

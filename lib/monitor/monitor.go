@@ -197,7 +197,7 @@ func nameNearest(findings []Finding, together []int) {
 		f.Nearest = loudest.Point
 		if quieter >= fartherBy {
 			f.Verdict = bearing.Inconclusive
-			f.Reason = fmt.Sprintf("it hears a fault (%s) that is %.0f dB louder at %s, the nearest sensor",
+			f.Reason = fmt.Sprintf("this sensor picks up a fault (%s) that is %.0f dB louder at %s, the nearest sensor",
 				loudest.Verdict, quieter, f.Nearest)
 		}
 	}

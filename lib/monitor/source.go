@@ -107,7 +107,7 @@ func File(path string, machine Channel, points []string, read func(path string) 
 			signals = lists.Filter(signals, mayVibrate)
 		}
 		if len(signals) == 0 {
-			return nil, fmt.Errorf("%s holds no vibration, only single numbers, times or counters", path)
+			return nil, fmt.Errorf("%s contains no vibration, only single numbers, times or counters", path)
 		}
 		for i, signal := range signals {
 			c := machine

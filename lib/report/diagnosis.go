@@ -39,7 +39,7 @@ func Diagnosis(a bearing.Analysis) *figure.Figure {
 	}
 	for i, e := range combs {
 		title := fmt.Sprintf("%s: %.1f dB at order %.3f, in %.0f–%.0f Hz", e.Fault, e.Score, e.Found/shaft, e.Spectrum.Low, e.Spectrum.High)
-		panels = append(panels, figure.New(title, "multiples of the shaft speed", "amplitude / floor").
+		panels = append(panels, figure.New(title, "multiples of the shaft speed", "amplitude / noise").
 			Line("envelope spectrum", figure.Steps(len(curves[i]), 0, e.Spectrum.Step/shaft), curves[i]).
 			Mark("harmonics of the fault order", figure.Steps(len(e.Lines), e.Found/shaft, e.Found/shaft)...).
 			YRange(0, 1.05*top))

@@ -137,7 +137,7 @@ func (f diagnoseFlags) open(ctx context.Context, store dataset.Store, paths, nam
 			return nil, err
 		}
 		if len(some) == 0 {
-			return nil, fmt.Errorf("%s holds no recording", path)
+			return nil, fmt.Errorf("%s contains no recording", path)
 		}
 		for i := 0; f.catalog && len(paths) > 1 && i < len(some); i++ {
 			some[i].File = path + ": " + some[i].File
