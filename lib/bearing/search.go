@@ -95,47 +95,49 @@ func (c combs) band(i int) combs { return combs{c.spectra[i : i+1], c.levels[i :
 
 func (c combs) resolution() float64 { return c.spectra[0].resolution }
 
+// searchRun is the number of frequencies that are tried together.
+const searchRun = 64
+
 // best returns the highest comb of any band within width Hz of centre, but for
 // those that skip refuses. The lines sideband Hz to either side count for share
 // as much as the comb's own.
 func (c combs) best(centre, width, sideband, share float64, skip func(hz float64) bool) Evidence {
-	sides := func(h heights, hz float64) float64 {
-		if sideband == 0 {
-			return 0
-		}
-		return (h.comb(hz, -sideband, c.weights) + h.comb(hz, sideband, c.weights)) / 2
-	}
 	pace := c.resolution() / float64(3*len(c.weights)) // moves the last harmonic by a third of a bin
-	top, found, band := -1.0, centre, 0
-	var bins [3][maxHarmonics]int // of the lines and their sidebands, which are the same in every band
-	first, n := c.levels[0], len(c.weights)
+	var frequencies []float64
 	for k := -math.Floor(width / pace); k <= width/pace; k++ {
 		hz := centre + k*pace
-		if skip != nil && skip(hz) {
-			continue
+		if skip == nil || !skip(hz) {
+			frequencies = append(frequencies, hz)
 		}
-		first.locate(bins[0][:n], hz, 0)
-		if share > 0 {
-			first.locate(bins[1][:n], hz, -sideband)
-			first.locate(bins[2][:n], hz, sideband)
+	}
+	top, found, band := -1.0, centre, 0
+	fits := make([]float64, min(len(frequencies), searchRun)*len(c.levels))
+	for run := range slices.Chunk(frequencies, searchRun) {
+		clear(fits)
+		c.addCombs(fits, run, 0, 1)
+		if share > 0 && sideband > 0 {
+			c.addCombs(fits, run, -sideband, share/2)
+			c.addCombs(fits, run, sideband, share/2)
 		}
-		for i, h := range c.levels {
-			fit := h.mean(bins[0][:n], c.weights)
-			if share > 0 && sideband > 0 {
-				fit += share * (h.mean(bins[1][:n], c.weights) + h.mean(bins[2][:n], c.weights)) / 2
-			}
-			if fit > top {
-				top, found, band = fit, hz, i
+		for j, hz := range run {
+			for i := range c.levels {
+				fit := fits[i*len(run)+j]
+				if fit > top {
+					top, found, band = fit, hz, i
+				}
 			}
 		}
 	}
 	h := c.levels[band]
-	e := Evidence{Score: h.comb(found, 0, c.weights), Sidebands: sides(h, found), Found: found, Spectrum: c.spectra[band], heights: h}
+	e := Evidence{Score: h.comb(found, 0, c.weights), Found: found, Spectrum: c.spectra[band], heights: h}
+	if sideband > 0 {
+		e.Sidebands = (h.comb(found, -sideband, c.weights) + h.comb(found, sideband, c.weights)) / 2
+	}
 	for i := range c.weights {
 		hz := float64(i+1) * found
 		e.Lines = append(e.Lines, h.at(hz))
 		if h.at(hz) > 0 {
-			e.Depth += e.Spectrum.depth[h.index(hz)]
+			e.Depth += e.Spectrum.powerAt(hz)
 		}
 	}
 	e.Depth = math.Sqrt(e.Depth)

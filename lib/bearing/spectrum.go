@@ -16,7 +16,7 @@ type Spectrum struct {
 	Ratio []float64 `json:"-"` // of the power to the floor's; noise averages about 1
 
 	resolution float64   // Hz; several steps
-	depth      []float64 // the squared amplitude above the floor, over the series' squared mean
+	excess     []float64 // the squared amplitude minus the floor's, over the series' squared mean
 	mean       float64   // of the series
 }
 
@@ -61,12 +61,18 @@ func (d *demodulator) spectrum(series []float64) Spectrum {
 	floor := vec.Resize(&d.floor, len(s.Ratio))
 	fitFloor(floor, s.Ratio, block, 8*block)
 	least := 1e-3*floor[len(floor)/8] + 1e-300 // beyond the band's width there is only leakage
-	s.depth = make([]float64, len(s.Ratio))
+	s.excess = make([]float64, len(s.Ratio))
 	toMean, toDepth := 1/median, 1/level
 	for k, p := range s.Ratio {
-		s.depth[k] = max(p-floor[k]*toMean, 0) * toDepth
-		ratio := p * median / max(floor[k], least)
-		s.Ratio[k] = max(ratio, 1+gain*(ratio-1)) // above 1, in the standard deviations of one segment
+		noise := floor[k]
+		s.excess[k] = (p - noise*toMean) * toDepth
+		if noise < least {
+			noise = least
+		}
+		s.Ratio[k] = p * median / noise
+	}
+	for k := 0; k < len(s.Ratio) && gain > 1; k++ {
+		s.Ratio[k] = max(s.Ratio[k], 1+gain*(s.Ratio[k]-1)) // above 1, in the standard deviations of one segment
 	}
 	return s
 }
@@ -154,63 +160,8 @@ func (s Spectrum) reach() float64 { return s.Step * float64(len(s.Ratio)) }
 // powerAt returns the squared depth of the modulation at hz.
 func (s Spectrum) powerAt(hz float64) float64 {
 	k := int(hz/s.Step + 0.5)
-	if k >= len(s.depth) {
+	if k >= len(s.excess) {
 		return 0
 	}
-	return s.depth[k]
-}
-
-// heights are the levels of a spectrum in dB above its floor, and never below 0.
-type heights struct {
-	perHz float64
-	db    []float64
-}
-
-func newHeights(ratio []float64, step float64) heights {
-	h := heights{1 / step, make([]float64, len(ratio))}
-	for k, r := range ratio {
-		h.db[k] = decibels(r)
-	}
-	return h
-}
-
-// decibels converts a ratio of powers, and gives 0 for one below 1.
-func decibels(ratio float64) float64 {
-	if ratio > 1 {
-		return 10 * math.Log10(ratio)
-	}
-	return 0
-}
-
-func (h heights) index(hz float64) int { return int(hz*h.perHz + 0.5) }
-
-func (h heights) at(hz float64) float64 {
-	if k := h.index(hz); k >= 0 && k < len(h.db) {
-		return h.db[k]
-	}
-	return 0
-}
-
-// comb returns the weighted mean height at the harmonics of hz, each moved by offset.
-func (h heights) comb(hz, offset float64, weights []float64) float64 {
-	var bins [maxHarmonics]int
-	h.locate(bins[:len(weights)], hz, offset)
-	return h.mean(bins[:len(weights)], weights)
-}
-
-// locate sets bins to the places of the harmonics of hz, each moved by offset.
-func (h heights) locate(bins []int, hz, offset float64) {
-	for i := range bins {
-		bins[i] = h.index(float64(i+1)*hz + offset)
-	}
-}
-
-// mean returns the weighted mean height at the bins.
-func (h heights) mean(bins []int, weights []float64) (sum float64) {
-	for i, k := range bins {
-		if k >= 0 && k < len(h.db) {
-			sum += weights[i] * h.db[k]
-		}
-	}
-	return sum
+	return max(s.excess[k], 0)
 }
