@@ -12,7 +12,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Adam holds the settings of training by Adam on shuffled batches. Its other
+// Adam contains the settings of training by Adam on shuffled batches. Its other
 // constants are those of Kingma and Ba: β₁ = 0.9, β₂ = 0.999 and ε = 1e-8.
 type Adam struct {
 	Epochs       int     `json:"epochs"`
@@ -22,10 +22,10 @@ type Adam struct {
 
 const beta1, beta2, adamEpsilon = 0.9, 0.999, 1e-8
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Adam) Defaults() any { return Adam{Epochs: 10, Batch: 64, LearningRate: 0.001} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (a Adam) Validate() error {
 	a = param.Filled(a)
 	if !(a.LearningRate > 0 && a.LearningRate <= 1) {

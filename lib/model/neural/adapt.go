@@ -13,7 +13,7 @@ import (
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
-// Adaptation holds the settings of unsupervised domain adaptation. A network that
+// Adaptation contains the settings of unsupervised domain adaptation. A network that
 // adapts gets as many rows of [model.Data.Target] in each batch as training rows.
 // Both pass through it together, so batch normalisation treats them alike, in
 // training and in prediction. The inputs are standardised on the training rows alone.
@@ -26,10 +26,10 @@ type Adaptation struct {
 	AdaptWeight *float64 `json:"adapt_weight"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (Adaptation) Defaults() any { return Adaptation{Adapt: "none", AdaptWeight: new(1.0)} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (a Adaptation) Validate() error {
 	a = param.Filled(a)
 	methods := []string{"none", "coral", "dann"}

@@ -19,10 +19,10 @@ type CNN struct {
 	Adaptation
 }
 
-// Defaults returns the settings that zero fields stand for: those of [Adam] and [Adaptation].
+// Defaults returns no values of its own. Fields left zero get those of [Adam] and [Adaptation].
 func (CNN) Defaults() any { return CNN{} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (c CNN) Validate() error { return errors.Join(c.Adam.Validate(), c.Adaptation.Validate()) }
 
 // Fit trains the network.

@@ -25,12 +25,12 @@ type LBFGS struct {
 	Standardise *bool    `json:"standardise"`
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (LBFGS) Defaults() any {
 	return LBFGS{Nodes: 10, Iterations: 1000, Validation: new(0.15), Patience: 6, Standardise: new(true)}
 }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (l LBFGS) Validate() error {
 	l = param.Filled(l)
 	return errors.Join(

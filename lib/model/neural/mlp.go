@@ -16,10 +16,10 @@ type MLP struct {
 	Adaptation
 }
 
-// Defaults returns the settings that zero fields stand for.
+// Defaults returns the values that are used for fields that are left zero.
 func (MLP) Defaults() any { return MLP{Nodes: 128, Epochs: 40, Batch: 32} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (m MLP) Validate() error {
 	m = param.Filled(m)
 	return errors.Join(param.Within("nodes", m.Nodes, 1, maxNodes), m.Adam.Validate(), m.Adaptation.Validate())

@@ -24,10 +24,10 @@ type Network struct {
 	Adaptation
 }
 
-// Defaults returns the settings that zero fields stand for: those of [Adam] and [Adaptation].
+// Defaults returns no values of its own. Fields left zero get those of [Adam] and [Adaptation].
 func (Network) Defaults() any { return Network{} }
 
-// Validate bounds the settings.
+// Validate checks the ranges of the settings.
 func (n Network) Validate() error { return errors.Join(n.Adam.Validate(), n.Adaptation.Validate()) }
 
 // Fit trains the network.

@@ -18,7 +18,7 @@ import (
 type Node = graph.Node
 
 // A Pass is one call of a network's forward function, to which it hands the
-// trainable parameters. They are told apart by the order of the calls alone.
+// trainable parameters. They are identified by the order of the calls alone.
 type Pass struct {
 	Classes int // the number of logits to return for each row
 
@@ -85,7 +85,7 @@ func (p *Pass) Features(x *Node) *Node {
 func ReLU(x *Node) *Node { return activation.Relu(x) }
 
 // BatchNorm standardises each channel, the last axis of x, and then applies a
-// trained gain and bias. Use it in place of GoMLX's own layer, whose gradients
+// trained gain and bias. Use it instead of GoMLX's own layer, whose gradients
 // are wrong on the Go backend.
 func (p *Pass) BatchNorm(x *Node) *Node {
 	rows := graph.Reshape(x, -1, x.Shape().Dim(-1))
