@@ -2,9 +2,9 @@
 // package kernel can do all its operations, they run there, in memory that is planned once, and
 // give the same bits on every processor. Any other graph runs on the kernels of GoMLX's Go backend.
 //
-// GoMLX's kernels cannot simply use the widest vectors. Their sums depend on the width, and the
-// choice of width is made for the whole process. The Go backend also takes no kernel from outside,
-// and spends more time on each small operation than the operation itself needs.
+// GoMLX's kernels cannot simply use the widest vectors. Their sums along the last axis depend on
+// the width, and the width is chosen for the whole process. The Go backend also takes no kernel from
+// outside, and spends more time on starting a small operation than the operation itself needs.
 //
 // Like GoMLX, this package reports errors by panicking.
 package program
