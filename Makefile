@@ -1,6 +1,8 @@
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
 export GOAMD64 := v1
+# No fused multiply-adds, so that arm64 gives the same bytes as x86-64.
+export GOCOMPILEDEBUG := fmahash=qn
 
 # The studies of reproduce and results; the default is all of them.
 MANIFESTS ?=
