@@ -49,12 +49,12 @@ at_least = 0
 		{files, Identical, ""},
 		{redrawn, Agrees, "drawn differently, and checked only against the checksum in run.json: scores.svg"},
 		{replaced(t, files, "manifest.toml", "name =", "name  ="), Agrees, "made by faultlab 0.1.0"},
-		{moved(t, files, "summary.csv", 1, "low", -0.1), Agrees, "summary.csv (low)"},
+		{moved(t, files, "summary.csv", "low", -0.1), Agrees, "summary.csv (low)"},
 		{replaced(t, files, "claims.csv", "holds", "fails"), Agrees, `the verdict was "fails in simulation", and is now "holds`},
-		{moved(t, files, "summary.csv", 1, "value", -1e-9), Differs, "column value"},
-		{moved(t, files, "scores.csv", 1, "fold", 10), Differs, "stored, but not recomputed"},
+		{moved(t, files, "summary.csv", "value", -1e-9), Differs, "column value"},
+		{moved(t, files, "scores.csv", "fold", 10), Differs, "stored, but not recomputed"},
 		{replaced(t, files, "recordings.csv", "outer", "inner"), Differs, "input changed: recordings.csv"},
-		{moved(t, moved(t, files, "folds.csv", 1, "round", 1), "scores.csv", 1, "value", 1), PartlyRun, "the scores of by-unit"},
+		{moved(t, moved(t, files, "folds.csv", "round", 1), "scores.csv", "value", 1), PartlyRun, "the scores of by-unit"},
 	} {
 		expectCheck(t, Verifier{}.Folder(t.Context(), storeEarlier(t, c.files)), c.outcome, c.text)
 	}

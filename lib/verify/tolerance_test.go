@@ -22,7 +22,7 @@ const (
 
 func TestOnlyABuildThatFusesMayRound(t *testing.T) {
 	m, files := computed(t, verifiedStudy)
-	nudged := moved(t, files, "summary.csv", 1, "value", -1e-9)
+	nudged := moved(t, files, "summary.csv", "value", -1e-9)
 	for _, c := range []struct {
 		stored, here string
 		tolerant     bool
@@ -43,10 +43,10 @@ func TestOnlyABuildThatFusesMayRound(t *testing.T) {
 
 	check := func(dir string) Check { return Verifier{arithmetic: fusing}.Study(t.Context(), m, dir) }
 	expectCheck(t, check(store(t, files, x86)), Identical, "")
-	expectCheck(t, check(store(t, moved(t, files, "summary.csv", 1, "value", -1e-5), x86)), Differs, "fmahash=qn")
-	expectCheck(t, check(store(t, moved(t, files, "confusion.csv", 1, "count", 1), x86)), Differs, "column count")
-	expectCheck(t, check(store(t, moved(t, files, "scores.csv", 1, "fold", 1e-9), x86)), Differs, "column fold")
-	expectCheck(t, check(store(t, moved(t, files, "folds.csv", 1, "round", 1e-9), x86)), Differs, "folds.csv")
+	expectCheck(t, check(store(t, moved(t, files, "summary.csv", "value", -1e-5), x86)), Differs, "fmahash=qn")
+	expectCheck(t, check(store(t, moved(t, files, "confusion.csv", "count", 1), x86)), Differs, "column count")
+	expectCheck(t, check(store(t, moved(t, files, "scores.csv", "fold", 1e-9), x86)), Differs, "column fold")
+	expectCheck(t, check(store(t, moved(t, files, "folds.csv", "round", 1e-9), x86)), Differs, "folds.csv")
 
 	dir := store(t, nudged, x86)
 	stamp, err := os.ReadFile(filepath.Join(dir, "run.json"))
@@ -100,7 +100,7 @@ func TestTolerancesCatchFaultsOfTraining(t *testing.T) {
 	expectCheck(t, check(faulty{dropEpoch: true}, fusing, dir), Differs, "model mlp")
 	expectCheck(t, check(faulty{shuffleLabels: true}, fusing, dir), Differs, "model mlp")
 
-	retrained := moved(t, moved(t, files, "scores.csv", 1, "value", -0.15), "summary.csv", 1, "value", -0.05)
+	retrained := moved(t, moved(t, files, "scores.csv", "value", -0.15), "summary.csv", "value", -0.05)
 	first := storeEarlier(t, retrained)
 	expectCheck(t, check(faulty{}, "", first), Agrees, "the largest difference is 0.05")
 	expectCheck(t, check(faulty{shuffleLabels: true}, "", first), Differs, "summary.csv")

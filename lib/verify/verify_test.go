@@ -70,17 +70,17 @@ func store(t *testing.T, files []report.File, arithmetic string) string {
 	return dir
 }
 
-// moved returns the files with a number in a row of one of them changed.
-func moved(t *testing.T, files []report.File, name string, row int, column string, by float64) []report.File {
+// moved returns the files with a number in the first row of one of them changed.
+func moved(t *testing.T, files []report.File, name, column string, by float64) []report.File {
 	t.Helper()
 	files = slices.Clone(files)
 	f := &files[slices.IndexFunc(files, func(f report.File) bool { return f.Name == name })]
 	lines := strings.Split(string(f.Content), "\n")
-	cells, at := strings.Split(lines[row], ","), slices.Index(strings.Split(lines[0], ","), column)
+	cells, at := strings.Split(lines[1], ","), slices.Index(strings.Split(lines[0], ","), column)
 	value, err := strconv.ParseFloat(cells[at], 64)
 	succeed(t, err)
 	cells[at] = fmt.Sprint(value + by)
-	lines[row] = strings.Join(cells, ",")
+	lines[1] = strings.Join(cells, ",")
 	f.Content = []byte(strings.Join(lines, "\n"))
 	return files
 }
@@ -124,7 +124,7 @@ at_least = 0
 `)
 	v := Verifier{Options: experiment.Options{Models: map[string]param.Kind[model.Learner]{"forest": param.KindOf[model.Learner](unsupported{})}}}
 	expectCheck(t, v.Study(t.Context(), m, store(t, files, lib.Arithmetic())), PartlyRun, "not run: forest")
-	expectCheck(t, v.Study(t.Context(), m, store(t, moved(t, files, "scores.csv", 1, "value", 1e-9), lib.Arithmetic())), Differs, "model knn")
+	expectCheck(t, v.Study(t.Context(), m, store(t, moved(t, files, "scores.csv", "value", 1e-9), lib.Arithmetic())), Differs, "model knn")
 }
 
 func TestStampOfFormat1(t *testing.T) {
