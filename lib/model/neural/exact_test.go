@@ -52,7 +52,7 @@ func TestBits(t *testing.T) {
 		return p.Dense(graph.Mul(graph.Tanh(p.Dense(x, 9)), graph.Sigmoid(p.Dense(x, 9))), p.Classes)
 	}
 	learners, shapes = append(learners, Network{Forward: gated}), append(shapes, [2]int{1, 20})
-	checkBits(t, "d9f0d038f69d920e", learners, shapes)
+	checkBits(t, "dc83183200e04675", learners, shapes)
 }
 
 // TestBitsInGoMLX does the same on x86-64 for a network that needs GoMLX's own kernels.

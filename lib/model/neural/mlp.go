@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gomlx/gomlx/core/graph"
+
 	"github.com/faultlab-go/faultlab/lib/model"
+	"github.com/faultlab-go/faultlab/lib/model/neural/internal/kernel"
 	"github.com/faultlab-go/faultlab/lib/param"
 )
 
@@ -41,5 +44,36 @@ func (m MLP) Load(stored []byte, features, classes int) (model.Classifier, error
 }
 
 func (m MLP) forward(p *Pass, x *Node) *Node {
-	return p.Dense(p.Features(p.BatchNorm(ReLU(p.Dense(x, m.Nodes)))), p.Classes)
+	return p.Dense(p.Features(p.hidden(x, m.Nodes)), p.Classes)
+}
+
+// hidden is BatchNorm(ReLU(Dense(x, nodes))), in four passes over the layer where its rows fill whole vectors.
+// The gradients take the same route as in normaliseAndPool.
+func (p *Pass) hidden(x *Node, nodes int) *Node {
+	if nodes%16 != 0 {
+		return p.BatchNorm(ReLU(p.Dense(x, nodes)))
+	}
+	rows := x.Shape().Dim(0)
+	z := graph.MatMul(x, p.Weights(x.Shape().Dim(1), nodes))
+	bias := p.Bias(0, nodes)
+
+	var affine, byOutput *Node
+	byInput := func(out []float32, in [][]float32) { kernel.HiddenByInput(out, in[0], in[1], in[2], in[3], in[4]) }
+	sums := p.program.Call(func(out []float32, in [][]float32) {
+		kernel.HiddenSums(out, in[0], in[1])
+	}, []int{2, nodes}, func(v *Node) []*Node {
+		both := p.program.Call(byInput, []int{rows + 1, nodes}, nil, z, bias, affine, byOutput, v)
+		return []*Node{graph.Slice(both, graph.AxisRange(0, rows)), graph.Slice(both, graph.AxisElem(rows))}
+	}, z, bias)
+
+	scale, shift := p.normalisation(graph.Slice(sums, graph.AxisElem(0)), graph.Slice(sums, graph.AxisElem(1)), rows)
+	affine = graph.Concatenate([]*Node{scale, shift}, 0)
+
+	byAffine := func(out []float32, in [][]float32) { kernel.HiddenByAffine(out, in[0], in[1], in[2]) }
+	return p.program.Call(func(out []float32, in [][]float32) {
+		kernel.Hidden(out, in[0], in[1], in[2])
+	}, []int{rows, nodes}, func(v *Node) []*Node {
+		byOutput = v
+		return []*Node{nil, nil, p.program.Call(byAffine, []int{2, nodes}, nil, z, bias, v)}
+	}, graph.StopGradient(z), graph.StopGradient(bias), affine)
 }

@@ -16,6 +16,10 @@ import (
 
 var forwards = map[string]func(*Pass, *Node) *Node{
 	"cnn": wdcnn, "mlp": MLP{Nodes: 20}.forward, "mlp-lbfgs": LBFGS{Nodes: 20}.forward,
+	"mlp of whole vectors": MLP{Nodes: 48}.forward,
+	"the same in plain layers": func(p *Pass, x *Node) *Node {
+		return p.Dense(p.BatchNorm(ReLU(p.Dense(x, 48))), p.Classes)
+	},
 }
 
 // noise is the formula of testdata/reference.py.
@@ -100,6 +104,22 @@ func TestAgainstPyTorch(t *testing.T) {
 	}
 }
 
+func TestHiddenKernelsAgreeWithPlainLayers(t *testing.T) {
+	d := tones(3, 9, 1, 11, 3)
+	var results [][]float64
+	for _, kind := range []string{"mlp of whole vectors", "the same in plain layers"} {
+		untrained(t, kind, 0, d, func(s *session, f *fitted) {
+			n := len(f.Weights)
+			gradient := make([]float64, n)
+			loss := f.objective(s, d, true)(noise(n, 1), gradient)
+			results = append(results, append(gradient, loss))
+		})
+	}
+	if floats.Norm(results[0], 2) == 0 || !floats.EqualApprox(results[0], results[1], 1e-4) {
+		t.Errorf("the kernels give %v, and the plain layers %v", results[0], results[1])
+	}
+}
+
 // TestGradients compares each stretch of the gradient with a central difference
 // along it. The short windows reach the CNN's odd lengths and dropped blocks.
 func TestGradients(t *testing.T) {
@@ -107,7 +127,7 @@ func TestGradients(t *testing.T) {
 	for _, c := range []struct {
 		kind              string
 		channels, samples int
-	}{{"cnn", 1, 600}, {"cnn", 3, 90}, {"mlp", 0, 11}, {"mlp-lbfgs", 0, 11}} {
+	}{{"cnn", 1, 600}, {"cnn", 3, 90}, {"mlp", 0, 11}, {"mlp of whole vectors", 0, 11}, {"mlp-lbfgs", 0, 11}} {
 		d := tones(3, 9, max(c.channels, 1), c.samples, 3)
 		untrained(t, c.kind, c.channels, d, func(s *session, f *fitted) {
 			n := len(f.Weights)

@@ -15,3 +15,7 @@ func Sums(_, _ []float32)                           { panic(unsupported) }
 func Pool(_, _, _ []float32)                        { panic(unsupported) }
 func PoolByAffine(_, _, _, _ []float32)             { panic(unsupported) }
 func PoolByInput(_, _, _, _, _ []float32)           { panic(unsupported) }
+func HiddenSums(_, _, _ []float32)                  { panic(unsupported) }
+func Hidden(_, _, _, _ []float32)                   { panic(unsupported) }
+func HiddenByAffine(_, _, _, _ []float32)           { panic(unsupported) }
+func HiddenByInput(_, _, _, _, _, _ []float32)      { panic(unsupported) }
