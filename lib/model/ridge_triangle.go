@@ -7,6 +7,7 @@ import (
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
+	"github.com/faultlab-go/faultlab/lib/work"
 )
 
 // A triangle is the lower half of a square matrix. Each row goes on past the diagonal to a multiple of
@@ -30,7 +31,7 @@ func (t triangle) from(n int) triangle {
 // addProducts adds x xᵀ, exactly. The rows must fill whole vectors.
 func (t triangle) addProducts(ctx context.Context, x [][]int16) {
 	const longest = 2048 // columns of a block of rows that stay in the second-level cache
-	parts, sums := make([][]int16, len(x)), make([][]float64, len(x))
+	parts := make([][]int16, len(x))
 	for from := 0; from < len(x[0]); from += len(parts[0]) {
 		for i, row := range x {
 			parts[i] = row[from:min(from+longest, len(row))]
@@ -42,12 +43,12 @@ func (t triangle) addProducts(ctx context.Context, x [][]int16) {
 		for i, part := range parts {
 			parts[i] = part[:length]
 		}
-		for first := 0; first < len(x) && ctx.Err() == nil; first += vec.Width {
-			for i := first; i < len(x); i++ {
-				sums[i] = t[i][first:]
-			}
-			vec.AddProducts(sums[first:], parts[first:], parts[first:min(first+vec.Width, len(x))])
-		}
+		// The only error is that of ctx, which the caller checks.
+		_ = work.Each(ctx, "", (len(x)+vec.Width-1)/vec.Width, func(block int) error {
+			first := block * vec.Width
+			vec.AddProducts(t.from(first), parts[first:], parts[first:min(first+vec.Width, len(x))])
+			return nil
+		})
 	}
 }
 

@@ -5,10 +5,12 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 	"github.com/faultlab-go/faultlab/lib/param"
+	"github.com/faultlab-go/faultlab/lib/work"
 )
 
 // Rocket is MiniRocket (Dempster, Schmidt and Webb 2021) with a ridge classifier,
@@ -83,15 +85,20 @@ func (r Rocket) Fit(ctx context.Context, train Data, seed uint64) (Classifier, e
 
 	c := &rocketClassifier{Transform: rocketTransform{Channels: channels, Samples: samples}}
 	c.Transform.fit(ctx, train.X, r.Biases/rocketKernels, param.Rand(seed, "biases"))
-	width, window := c.Transform.features(), c.Transform.window()
+	width := c.Transform.features()
 	x := ridgeRows(len(train.X), width)
-	for i, row := range train.X {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+	// Cores that have no fold of their own take some of the rows.
+	batches := slices.Collect(slices.Chunk(lists.Count(len(x)), 16))
+	err := work.Each(ctx, "", len(batches), func(b int) error {
+		window := c.Transform.window()
+		for _, i := range batches[b] {
+			c.Transform.apply(x[i][:width], window, train.X[i])
 		}
-		c.Transform.apply(x[i][:width], window, row)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	var err error
 	c.Ridge, err = fitRidge(ctx, x, width, train, r.penalties(), param.Rand(seed, "left out"))
 	if err != nil {
 		return nil, err

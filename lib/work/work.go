@@ -46,7 +46,7 @@ func optionsOf(ctx context.Context) Options {
 }
 
 // Each calls do for 0 to n-1, in parallel, until one call fails. The error is that
-// of the lowest number, so that it does not depend on scheduling.
+// of the lowest number, so that it does not depend on scheduling. A stage with no name reports no progress.
 func Each(ctx context.Context, stage string, n int, do func(i int) error) error {
 	var (
 		mu         sync.Mutex
@@ -60,7 +60,7 @@ func Each(ctx context.Context, stage string, n int, do func(i int) error) error 
 		o.Jobs = runtime.GOMAXPROCS(0)
 	}
 	report := func() {
-		if o.Progress != nil && first == nil {
+		if o.Progress != nil && stage != "" && first == nil {
 			o.Progress(stage, done, n)
 		}
 	}
