@@ -295,16 +295,28 @@ func (g *grid) divide(recordings []Recording, attributes []string) {
 }
 
 // Repeats reports whether a column has at most half as many values as there are recordings.
+// Each part of a joined catalog has its own values, because two parts may name their recordings alike.
 func (c *Catalog) Repeats(column string) bool {
-	texts, numbers := map[string]bool{}, map[uint64]bool{}
+	type value struct {
+		part, text string
+		isNumber   bool
+		number     uint64
+	}
+	_, isJoined := c.Source.(*joined)
+	values := map[value]bool{}
 	for _, r := range c.Recordings {
+		var v value
+		if isJoined {
+			v.part = r.Attr[SourceColumn]
+		}
 		j, isNumber := r.Numbers.find(column)
 		if isNumber {
-			numbers[math.Float64bits(r.Numbers.Value(j))] = true
+			v.isNumber, v.number = true, math.Float64bits(r.Numbers.Value(j))
 		} else {
-			texts[r.Attr[column]] = true
+			v.text = r.Attr[column]
 		}
-		if len(texts)+len(numbers) > len(c.Recordings)/2 {
+		values[v] = true
+		if len(values) > len(c.Recordings)/2 {
 			return false
 		}
 	}
