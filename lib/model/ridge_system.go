@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 )
@@ -52,10 +54,7 @@ func combineRows(x [][]int16, factors [][]float64) [][]float64 {
 			values[j] = float64(v)
 		}
 		for class, sum := range sums {
-			factor, sum := factors[class][i], sum[:len(values)]
-			for j, v := range values {
-				sum[j] += float64(factor * v)
-			}
+			floats.AddScaled(sum, factors[class][i], values)
 		}
 	}
 	return sums

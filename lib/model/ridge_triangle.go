@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/internal/vec"
 	"github.com/faultlab-go/faultlab/lib/work"
@@ -128,11 +130,8 @@ func (t triangle) forward(b []float64) []float64 {
 func (t triangle) backward(b []float64) []float64 {
 	x := slices.Clone(b)
 	for i, row := range slices.Backward(t) {
-		solved := x[i] / row[i]
-		x[i] = solved
-		for j, v := range row[:i] {
-			x[j] -= float64(v * solved)
-		}
+		x[i] /= row[i]
+		floats.AddScaled(x[:i], -x[i], row[:i])
 	}
 	return x
 }

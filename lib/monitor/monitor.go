@@ -52,9 +52,6 @@ type Finding struct {
 // Alarm reports whether f names a fault.
 func (f Finding) Alarm() bool { return slices.Contains(bearing.Faults, f.Verdict) }
 
-// MaxBaseline is the most files in a baseline.
-const MaxBaseline = bearing.MaxBaseline
-
 // A Baseline says what the recordings are compared with. Its zero value compares them with nothing.
 type Baseline struct {
 	Recordings []Recording // earlier ones, of sound bearings
@@ -146,8 +143,8 @@ func (c Channel) diagnose(baseline map[string][]bearing.Analysis) Finding {
 // analyzeBaseline returns the analyses of each point.
 func analyzeBaseline(ctx context.Context, recordings []Recording) (map[string][]bearing.Analysis, error) {
 	files := len(lists.Keys(recordings, func(r Recording) string { return r.File }))
-	if files > MaxBaseline {
-		return nil, fmt.Errorf("the baseline has %d files, and the limit is %d: a few are enough", files, MaxBaseline)
+	if files > bearing.MaxBaseline {
+		return nil, fmt.Errorf("the baseline has %d files, and the limit is %d: a few are enough", files, bearing.MaxBaseline)
 	}
 	found := make([][]Finding, len(recordings))
 	err := work.Each(ctx, "baseline", len(recordings), func(i int) error {

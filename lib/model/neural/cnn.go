@@ -84,9 +84,7 @@ func (p *Pass) normaliseAndPool(z *Node) *Node {
 		return []*Node{p.program.Call(byZ, z.Shape().Dimensions, nil, z, affine, byOutput, v)}
 	}, z), 0)
 
-	sum, squares := graph.Slice(sums, graph.AxisElem(0)), graph.Slice(sums, graph.AxisElem(1))
-	scale, shift := p.normalisation(sum, squares, length*rows)
-	affine = graph.Concatenate([]*Node{scale, shift}, 0)
+	affine = p.affine(sums, length*rows)
 
 	byAffine := func(out []float32, in [][]float32) {
 		for i := range pairs {

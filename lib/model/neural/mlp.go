@@ -66,8 +66,7 @@ func (p *Pass) hidden(x *Node, nodes int) *Node {
 		return []*Node{graph.Slice(both, graph.AxisRange(0, rows)), graph.Slice(both, graph.AxisElem(rows))}
 	}, z, bias)
 
-	scale, shift := p.normalisation(graph.Slice(sums, graph.AxisElem(0)), graph.Slice(sums, graph.AxisElem(1)), rows)
-	affine = graph.Concatenate([]*Node{scale, shift}, 0)
+	affine = p.affine(sums, rows)
 
 	byAffine := func(out []float32, in [][]float32) { kernel.HiddenByAffine(out, in[0], in[1], in[2]) }
 	return p.program.Call(func(out []float32, in [][]float32) {

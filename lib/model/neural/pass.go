@@ -104,6 +104,13 @@ func (p *Pass) normalisation(sum, squares *Node, count int) (scale, shift *Node)
 	return scale, graph.Sub(bias, graph.Mul(mean, scale))
 }
 
+// affine is normalisation in the layout of package kernel. The two rows of sums are the sums and
+// the sums of squares, and those of the result are the scale and the shift.
+func (p *Pass) affine(sums *Node, count int) *Node {
+	scale, shift := p.normalisation(graph.Slice(sums, graph.AxisElem(0)), graph.Slice(sums, graph.AxisElem(1)), count)
+	return graph.Concatenate([]*Node{scale, shift}, 0)
+}
+
 // moment returns sum divided by count in training, and the next stored moment in prediction.
 func (p *Pass) moment(sum *Node, count int) *Node {
 	if p.stored != nil {

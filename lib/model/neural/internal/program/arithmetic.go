@@ -7,6 +7,7 @@ import (
 
 	"github.com/gomlx/compute"
 
+	"github.com/faultlab-go/faultlab/lib/internal/lists"
 	"github.com/faultlab-go/faultlab/lib/model/neural/internal/kernel"
 )
 
@@ -68,7 +69,7 @@ func entrywise(op kernel.Op) func(*step) bool {
 				stride[i] = 0
 			}
 			if spread.size() != x.size() {
-				spread.broadcast(firstAxes(len(x.dims)))
+				spread.broadcast(lists.Count(len(x.dims)))
 				s.inputs[i] = spread
 			}
 		}
@@ -79,9 +80,6 @@ func entrywise(op kernel.Op) func(*step) bool {
 		return true
 	}
 }
-
-// firstAxes returns 0, 1, … n-1.
-func firstAxes(n int) []int { return offsets(n, 1) }
 
 func offsets(n, stride int) []int {
 	out := make([]int, n)
@@ -157,7 +155,7 @@ func reduce(op kernel.Op, axes []int) func(*step) bool {
 			total := kernel.Rows{Values: out}
 			kernel.Map(op, total, total, kernel.Rows{Values: in[0][n:], Stride: n}, rows-1, n)
 		}
-		return slices.Equal(axes, firstAxes(len(axes)))
+		return slices.Equal(axes, lists.Count(len(axes)))
 	}
 }
 
@@ -188,7 +186,7 @@ type matrices struct {
 
 func matricesOf(s *step, summed, stacked []int) (m matrices, ok bool) {
 	first := len(s.dims) - 2
-	if first < 0 || len(summed) != 1 || !slices.Equal(stacked, firstAxes(first)) {
+	if first < 0 || len(summed) != 1 || !slices.Equal(stacked, lists.Count(first)) {
 		return m, false
 	}
 	rows, columns := s.dims[first], s.dims[first+1]
@@ -212,4 +210,4 @@ func (s *step) multiply(a, b matrices) {
 	}
 }
 
-func lastTwoSwapped(rank int) []int { return append(firstAxes(rank-2), rank-1, rank-2) }
+func lastTwoSwapped(rank int) []int { return append(lists.Count(rank-2), rank-1, rank-2) }
